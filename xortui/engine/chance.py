@@ -1,0 +1,44 @@
+"""Random numbers that depend only on a seed and a position, on any machine and NumPy version.
+
+They come from the SplitMix64 mixing function (Steele, Lea and Flood, 2014), so any iteration's
+row can be found without drawing the ones before it, and for a thousand seeds at once.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+GOLDEN = 0x9E3779B97F4A7C15
+MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+WEIGHT_STREAM, ROW_STREAM = 0, 1
+
+
+def _mix(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    for shift, multiplier in MIXERS:
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(multiplier)
+    bits ^= bits >> np.uint64(31)
+    return bits
+
+
+def uniform(seeds: Sequence[int], stream: int, start: int, stop: int) -> NDArray[np.float64]:
+    """Numbers in [0, 1), indexed [position][seed]."""
+    keys = _mix(np.array(seeds, dtype=np.uint64) * np.uint64(2) + np.uint64(stream))
+    steps = np.arange(start + 1, stop + 1, dtype=np.uint64) * np.uint64(GOLDEN)
+    top_bits = _mix(steps[:, None] + keys) >> np.uint64(11)
+    return top_bits.view(np.int64).astype(np.float64) * 2.0**-53
+
+
+def row_picks(
+    order: str, rows: int, seeds: Sequence[int], start: int, stop: int
+) -> NDArray[np.intp]:
+    """Which of the `rows` training rows each iteration trains on, indexed [iteration][seed]."""
+    if order == "random":
+        return (uniform(seeds, ROW_STREAM, start, stop) * rows).astype(np.intp)
+    if order == "shuffle":
+        first, last = start // rows * rows, -(-stop // rows) * rows
+        draws = uniform(seeds, ROW_STREAM, first, last).reshape(-1, rows, len(seeds))
+        shuffled = draws.argsort(axis=1, kind="stable").reshape(-1, len(seeds))
+        return shuffled[start - first : stop - first]
+    return np.broadcast_to((np.arange(start, stop) % rows)[:, None], (stop - start, len(seeds)))

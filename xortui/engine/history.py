@@ -1,0 +1,102 @@
+"""What a run remembers: enough to return to any iteration, in memory that barely grows.
+
+Both the checkpoints and the error curve thin out with the logarithm of the iteration, by a rule
+that depends on the iteration alone. So a history never depends on how it was played.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+from struct import pack, unpack
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from xortui.engine.measure import Floats
+
+Iterations = NDArray[np.int64]
+_ITERATION = attrgetter("iteration")
+
+
+class Moment(Struct, frozen=True):
+    """Everything needed to carry on from just before `iteration` is applied."""
+
+    iteration: int
+    packed_state: bytes  # a quarter of the size of a tuple of floats
+    rate: float
+    row: int | None = None  # a row chosen by hand for this one iteration
+    edited: bool = False  # made by hand, so replaying cannot rebuild it
+
+    @property
+    def state(self) -> tuple[float, ...]:
+        return unpack(f"{len(self.packed_state) // 8}d", self.packed_state)
+
+
+def packed(state: Sequence[float]) -> bytes:
+    return pack(f"{len(state)}d", *state)
+
+
+def _gap(iterations: Iterations, per_doubling: int) -> Iterations:
+    """The power of two that cuts each doubling of the iteration into `per_doubling` steps."""
+    bits = np.frexp(iterations // (2 * per_doubling))[1].astype(np.int64)
+    gap: Iterations = np.left_shift(np.int64(1), bits)
+    return gap
+
+
+def bucket_starts(iterations: Iterations) -> Iterations:
+    """Where each iteration's bucket of the error curve begins."""
+    return iterations & -_gap(iterations, 256)
+
+
+def is_checkpoint(iterations: Iterations, quick_replay: int) -> NDArray[np.bool_]:
+    """Dense at first, to draw the path taken; then `quick_replay` (a power of two) apart."""
+    gap = np.maximum(np.minimum(_gap(iterations, 8), quick_replay), _gap(iterations, 512))
+    due: NDArray[np.bool_] = iterations & (gap - 1) == 0
+    return due
+
+
+class Curve(Struct, frozen=True):
+    """The lowest and highest error in each bucket of iterations, so thinning keeps spikes."""
+
+    packed_buckets: bytes = b""
+
+    @property
+    def buckets(self) -> Floats:
+        """Indexed [bucket][first iteration, lowest, highest]."""
+        return np.frombuffer(self.packed_buckets).reshape(-1, 3)
+
+    def extended(self, iterations: Iterations, errors: Floats) -> "Curve":
+        if not len(iterations):
+            return self
+        last = self.buckets[-1:]
+        starts = np.concatenate([last[:, 0], bucket_starts(iterations)])
+        firsts = np.flatnonzero(np.concatenate([[True], starts[1:] != starts[:-1]]))
+        low = np.minimum.reduceat(np.concatenate([last[:, 1], errors]), firsts)
+        high = np.maximum.reduceat(np.concatenate([last[:, 2], errors]), firsts)
+        tail = np.column_stack([starts[firsts], low, high])
+        return Curve(self.buckets[:-1].tobytes() + tail.tobytes())
+
+    def before(self, iteration: int) -> "Curve":
+        return Curve(self.buckets[self.buckets[:, 0] < iteration].tobytes())
+
+
+class History(Struct, frozen=True):
+    checkpoints: tuple[Moment, ...]  # by iteration; the first is iteration 0
+    end: Moment  # as far as the run has gone
+    curve: Curve = Curve()  # the errors before `end`
+    diverged: bool = False  # whether the iteration after `end` overflows
+
+    def latest(self, iteration: int) -> Moment:
+        """The last remembered moment at or before `iteration`."""
+        if iteration >= self.end.iteration:
+            return self.end
+        return self.checkpoints[bisect_right(self.checkpoints, iteration, key=_ITERATION) - 1]
+
+    def before(self, iteration: int) -> tuple[Moment, ...]:
+        return self.checkpoints[: bisect_left(self.checkpoints, iteration, key=_ITERATION)]
+
+    def next_edit(self, iteration: int) -> int:
+        """The first edited iteration after `iteration`, or the end."""
+        later = self.checkpoints[bisect_right(self.checkpoints, iteration, key=_ITERATION) :]
+        return next((each.iteration for each in later if each.edited), self.end.iteration)

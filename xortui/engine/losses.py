@@ -1,0 +1,39 @@
+"""What one output's miss costs, beside the delta that lowers that cost."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from xortui.engine.terms import Call, Named, Square, Step, Term
+
+
+class Loss(Struct, frozen=True):
+    cost: Callable[[Term, Term, Term], Term]  # from desired, actual and the net input
+    delta: Callable[[Term, Term, Term], Term]  # from desired, actual and the activation's slope
+    reported: float  # the loss L is this many times the mean cost of a row
+
+
+def _log_sigmoid(net: Term) -> Term:
+    """ln σ(net), in a form that stays finite where σ(net) rounds to 0."""
+    return net * Step(-net) - Call("log1p", Call("exp", -Call("fabs", net)))
+
+
+def _cross_entropy(desired: Term, actual: Term, net: Term) -> Term:
+    log_on = Named("ln", actual, _log_sigmoid(net))
+    log_off = Named("ln", 1 - actual, _log_sigmoid(-net))
+    return -(desired * log_on + (1 - desired) * log_off)
+
+
+LOSSES = {
+    "squared": Loss(
+        cost=lambda desired, actual, net: 0.5 * Square(desired - actual),
+        delta=lambda desired, actual, slope: slope * (desired - actual),
+        reported=2,
+    ),
+    # The sigmoid's slope cancels against the derivative of the logarithms.
+    "cross-entropy": Loss(
+        cost=_cross_entropy,
+        delta=lambda desired, actual, slope: desired - actual,
+        reported=1,
+    ),
+}

@@ -1,0 +1,88 @@
+"""A network's wiring: everything that shapes its equations, and none of its numbers."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count
+
+from msgspec import Struct
+
+from xortui.engine.activations import ACTIVATIONS, Activation
+from xortui.engine.quantities import Parameter
+
+
+class Network(Struct, frozen=True, dict=True):
+    sizes: tuple[int, ...]
+    bias: str = "none"
+    hidden_activation: str = "sigmoid"
+    output_activation: str = "sigmoid"
+    loss: str = "squared"
+    batch: bool = False
+    has_momentum: bool = False
+
+    @cached_property
+    def layers(self) -> tuple[tuple[str, ...], ...]:
+        """Neuron names, layer by layer: x1 x2, then h1 h2 through all hidden layers, then y1."""
+        numbers = count(1)
+        return (
+            tuple(f"x{n + 1}" for n in range(self.sizes[0])),
+            *(tuple(f"h{next(numbers)}" for _ in range(size)) for size in self.sizes[1:-1]),
+            tuple(f"y{n + 1}" for n in range(self.sizes[-1])),
+        )
+
+    @cached_property
+    def depth(self) -> dict[str, int]:
+        """Each neuron's layer; the inputs are layer 0."""
+        return {neuron: depth for depth, layer in enumerate(self.layers) for neuron in layer}
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.layers[0]
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        return tuple(neuron for layer in self.layers[1:-1] for neuron in layer)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.layers[-1]
+
+    @property
+    def has_bias(self) -> bool:
+        return self.bias != "none"
+
+    def sources(self, neuron: str) -> tuple[str, ...]:
+        return () if neuron in self.inputs else self.layers[self.depth[neuron] - 1]
+
+    def followers(self, neuron: str) -> tuple[str, ...]:
+        return () if neuron in self.outputs else self.layers[self.depth[neuron] + 1]
+
+    def activation_name(self, neuron: str) -> str:
+        return self.output_activation if neuron in self.outputs else self.hidden_activation
+
+    def activation(self, neuron: str) -> Activation:
+        return ACTIVATIONS[self.activation_name(neuron)]
+
+    def parameters_of(self, neuron: str) -> list[Parameter]:
+        """A neuron's incoming weights, then its bias."""
+        weights = [Parameter(neuron, source) for source in self.sources(neuron)]
+        return [*weights, Parameter(neuron)] if weights and self.has_bias else weights
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return tuple(each for neuron in self.depth for each in self.parameters_of(neuron))
+
+    @cached_property
+    def trained(self) -> tuple[Parameter, ...]:
+        """The parameters that learn, last layer first, as backpropagation reaches them."""
+        learning = [each for each in self.parameters if each.source or self.bias == "trained"]
+        return tuple(sorted(learning, key=lambda each: -self.depth[each.neuron]))
+
+    def nest(self, values: Sequence[float]) -> tuple[list[list[list[float]]], list[list[float]]]:
+        """Values in `parameters` order as weights[layer][to][from] and biases[layer][neuron]."""
+        value = dict(zip(self.parameters, values, strict=False))
+        weights = [
+            [[value[Parameter(to, source)] for source in self.sources(to)] for to in layer]
+            for layer in self.layers[1:]
+        ]
+        biases = [[value.get(Parameter(to), 0.0) for to in layer] for layer in self.layers[1:]]
+        return weights, biases

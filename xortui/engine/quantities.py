@@ -1,0 +1,68 @@
+"""The names of the numbers in one iteration."""
+
+from msgspec import Struct
+
+from xortui.engine.terms import Quantity
+
+RATE = Quantity("rate")
+MOMENTUM = Quantity("momentum")
+ROW_ERROR = Quantity("error")
+
+
+def net(neuron: str) -> Quantity:
+    return Quantity("net", neuron)
+
+
+def out(neuron: str) -> Quantity:
+    return Quantity("out", neuron)
+
+
+def desired(neuron: str) -> Quantity:
+    return Quantity("desired", neuron)
+
+
+def delta(neuron: str) -> Quantity:
+    return Quantity("delta", neuron)
+
+
+def weight(source: str, neuron: str) -> Quantity:
+    return Parameter(neuron, source).old
+
+
+def bias(neuron: str) -> Quantity:
+    return Parameter(neuron).old
+
+
+class Parameter(Struct, frozen=True):
+    """The weight from `source` to `neuron` or, with no source, the neuron's bias."""
+
+    neuron: str
+    source: str = ""
+
+    @property
+    def old(self) -> Quantity:
+        return Quantity("old", self.neuron, self.source)
+
+    @property
+    def push(self) -> Quantity:
+        """Which way the parameter should go, and how hard: minus the gradient."""
+        return Quantity("push", self.neuron, self.source)
+
+    @property
+    def update(self) -> Quantity:
+        return Quantity("update", self.neuron, self.source)
+
+    @property
+    def previous_update(self) -> Quantity:
+        return Quantity("previous", self.neuron, self.source)
+
+    @property
+    def new(self) -> Quantity:
+        return Quantity("weight" if self.source else "bias", self.neuron, self.source)
+
+
+def owner(quantity: Quantity) -> str | Parameter:
+    """The neuron or parameter that a quantity belongs to; "" for the rate and the like."""
+    if quantity.kind in ("old", "push", "update", "previous", "weight", "bias"):
+        return Parameter(quantity.neuron, quantity.source)
+    return quantity.neuron

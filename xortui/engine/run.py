@@ -1,0 +1,244 @@
+"""A run: a setup, its history, and where in that history we stand. Every method gives a new one."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xortui.engine.errors import InputError
+from xortui.engine.history import Curve, History, Moment, bucket_starts, is_checkpoint, packed
+from xortui.engine.losses import LOSSES
+from xortui.engine.measure import Floats, activity, row_costs, score
+from xortui.engine.network import Network
+from xortui.engine.quantities import Parameter
+from xortui.engine.setup import Setup, check_rate
+from xortui.engine.training import quick_stretch, rows_from, trace
+from xortui.engine.worked import Worked, work_out
+
+MAX_ITERATIONS = 10**9
+MEASURED_EVERY_ITERATION = 16  # tables with more rows have their error measured once an epoch
+
+
+class Run(Struct, frozen=True, dict=True):
+    setup: Setup
+    history: History
+    now: Moment
+
+    @staticmethod
+    def start(setup: Setup) -> Run:
+        first = Moment(0, setup.starting_states([setup.seed]).tobytes(), setup.rate)
+        return Run(setup, History((first,), first), first)._checked()
+
+    # Where it stands
+
+    @property
+    def network(self) -> Network:
+        return self.setup.network
+
+    @property
+    def iteration(self) -> int:
+        return self.now.iteration
+
+    @property
+    def epoch(self) -> int:
+        return self.iteration // self.setup.epoch_length
+
+    @property
+    def rate(self) -> float:
+        return self.now.rate
+
+    @cached_property
+    def values(self) -> dict[Parameter, float]:
+        return dict(zip(self.network.parameters, self.now.state, strict=False))
+
+    @property
+    def weights(self) -> list[list[list[float]]]:
+        """Indexed [layer][to][from]."""
+        return self.network.nest(self.now.state)[0]
+
+    @property
+    def biases(self) -> list[list[float]]:
+        """Indexed [layer][neuron]; zeros if the network has none."""
+        return self.network.nest(self.now.state)[1]
+
+    @cached_property
+    def outputs(self) -> list[list[float]]:
+        """Indexed [row][output], for every row of the table."""
+        columns = self.setup.table.columns[: len(self.network.inputs)]
+        outputs = activity(self.network, self.now.state, columns, self.network.outputs)
+        rows: list[list[float]] = (np.array(outputs).T + 0.0).tolist()  # + 0.0 turns -0.0 into 0.0
+        return rows
+
+    @cached_property
+    def _score(self) -> tuple[float, bool]:
+        errors, solved = score(self.setup, np.array(self.now.state)[:, None])
+        return float(errors[0]), bool(solved[0])
+
+    @property
+    def error(self) -> float:
+        """E = ½ Σ (D − A)² over the training rows, whichever loss is descended."""
+        return self._score[0]
+
+    @property
+    def solved(self) -> bool:
+        """Whether every output of every training row is within 0.2 of its target."""
+        return self._score[1]
+
+    @cached_property
+    def loss(self) -> float:
+        """L: the mean over the training rows of the squared error or the cross-entropy."""
+        costs = row_costs(self.setup, self.now.state)
+        return LOSSES[self.setup.loss].reported * float((costs / len(costs)).sum())
+
+    @property
+    def diverged(self) -> bool:
+        """Whether it stands at its last finite iteration: the next one would overflow."""
+        return self.history.diverged and self.iteration == self.history.end.iteration
+
+    @cached_property
+    def next_row(self) -> int:
+        """The row that the next iteration trains on; in batch, the first training row."""
+        if self.network.batch:
+            return self.setup.training_rows[0]
+        return rows_from(self.setup, self.now, 1)[0]
+
+    def worked(self, row: int | None = None) -> Worked:
+        """Every number of the iteration about to be applied, or of one on another row."""
+        if row is None or row == self.next_row:
+            return self._next_worked
+        return work_out(self.setup, self.now, row)
+
+    @cached_property
+    def _next_worked(self) -> Worked:
+        return work_out(self.setup, self.now, self.next_row)
+
+    @property
+    def edits(self) -> list[Moment]:
+        """The moments up to now at which a weight, the rate or the row was set by hand."""
+        return [each for each in self.history.before(self.iteration + 1) if each.edited]
+
+    # Moving in time
+
+    def advance(self, iterations: int = 1, until_solved: bool = False) -> Run:
+        """Train, through any known future first. Stops if it diverges or, if asked, solves."""
+        run, goal = self, self.iteration + iterations
+        if not self.iteration <= goal <= MAX_ITERATIONS:
+            raise InputError(f"A run goes forward, to at most {MAX_ITERATIONS:,} iterations.")
+        stretch = 2 * quick_stretch(self.setup)
+        while run.iteration < goal and not run.diverged:
+            stop = min(goal, run.iteration + stretch)
+            if run.iteration < run.history.end.iteration:
+                stop = min(stop, run.history.next_edit(run.iteration))
+            run = run._trained_to(stop, until_solved)
+            if until_solved and run.solved:
+                break
+        return run
+
+    def go_to(self, iteration: int) -> Run:
+        """Stand at any iteration, replaying from the nearest checkpoint."""
+        if iteration < 0:
+            raise InputError("There is no iteration before 0.")
+        moment = self.history.latest(iteration)
+        if iteration > self.history.end.iteration:
+            return replace(self, now=moment).advance(iteration - moment.iteration)
+        if moment.iteration < self.iteration <= iteration:
+            moment = self.now
+        while moment.iteration < iteration:
+            count = min(iteration - moment.iteration, 2 * quick_stretch(self.setup))
+            state = trace(self.setup, moment, count)[-1]
+            moment = Moment(moment.iteration + count, state.tobytes(), moment.rate)
+        return replace(self, now=moment)
+
+    def _trained_to(self, stop: int, until_solved: bool) -> Run:
+        now, history = self.now, self.history
+        states = trace(self.setup, now, stop - now.iteration)
+        iterations = np.arange(now.iteration, stop + 1, dtype=np.int64)
+        few_rows = self.setup.epoch_length <= MEASURED_EVERY_ITERATION
+        measured = np.flatnonzero(iterations % (1 if few_rows else self.setup.epoch_length) == 0)
+        errors, solved = score(self.setup, states.T if few_rows else states[measured].T)
+
+        last = _last_finite(self.setup, states, errors if few_rows else None)
+        diverged = last < len(states) - 1
+        if until_solved and len(hits := measured[solved & (measured > 0) & (measured <= last)]):
+            last, diverged = int(hits[0]), False
+
+        def moment(index: int) -> Moment:
+            return (
+                Moment(now.iteration + index, states[index].tobytes(), now.rate) if index else now
+            )
+
+        reached = moment(last)
+        if now.iteration < history.end.iteration:
+            known = history.latest(reached.iteration)
+            return replace(self, now=known if known.iteration == reached.iteration else reached)
+
+        due = is_checkpoint(iterations[1 : last + 1], quick_stretch(self.setup))
+        checkpoints = history.checkpoints + tuple(moment(int(n) + 1) for n in np.flatnonzero(due))
+        passed = measured < last
+        curve = history.curve.extended(iterations[measured[passed]], errors[passed])
+        return Run(self.setup, History(checkpoints, reached, curve, diverged), reached)
+
+    # Editing: each of these starts a new future
+
+    def with_value(self, parameter: Parameter, value: float) -> Run:
+        if not math.isfinite(value):
+            raise InputError(f"A weight must be a finite number, not {value}.")
+        state = list(self.now.state)
+        state[self.network.parameters.index(parameter)] = value
+        return self._edited(replace(self.now, packed_state=packed(state)))._checked()
+
+    def with_rate(self, rate: float) -> Run:
+        check_rate(rate)
+        return self._edited(replace(self.now, rate=float(rate)))
+
+    def with_row(self, row: int | None) -> Run:
+        """Train the next iteration on this row (from 0), or with None let the order choose."""
+        if self.network.batch:
+            raise InputError("In batch order every iteration trains on all rows.")
+        if row is not None and row not in self.setup.training_rows:
+            raise InputError(f"Row {row + 1} is not one of the training rows.")
+        return self._edited(replace(self.now, row=row))
+
+    def _edited(self, moment: Moment) -> Run:
+        if moment == self.now:
+            return self
+        moment = replace(moment, edited=True)
+        checkpoints = (*self.history.before(self.iteration), moment)
+        return Run(self.setup, History(checkpoints, moment, self._past_curve()), moment)
+
+    def _past_curve(self) -> Curve:
+        """The error curve as it was when the run first got here."""
+        if self.iteration == self.history.end.iteration:
+            return self.history.curve
+        # The curve's current bucket also holds errors from the future, so measure it again.
+        start = int(bucket_starts(np.array([self.iteration]))[0])
+        curve = self.history.curve.before(start)
+        while start < self.iteration:
+            moment, stop = self.go_to(start).now, min(self.history.next_edit(start), self.iteration)
+            redone = Run(self.setup, History((moment,), moment, curve), moment)
+            curve, start = redone.advance(stop - start).history.curve, stop
+        return curve
+
+    def _checked(self) -> Run:
+        if not math.isfinite(self.error):
+            raise InputError("These numbers are so large that the network's error overflows.")
+        return self
+
+
+def _last_finite(setup: Setup, states: Floats, errors: Floats | None) -> int:
+    """The last state before a weight or the error overflows; `errors` if all are known."""
+    if errors is not None and np.isfinite(errors).all() and np.isfinite(states[-1]).all():
+        return len(states) - 1
+
+    def overflowed(index: int) -> bool:
+        error = score(setup, states[index][:, None])[0] if errors is None else errors[: index + 1]
+        return not (np.isfinite(states[index]).all() and np.isfinite(error).all())
+
+    if not overflowed(len(states) - 1):
+        return len(states) - 1
+    return bisect_left(range(1, len(states)), True, key=overflowed)

@@ -1,0 +1,132 @@
+"""The examples a network learns from, and the tables known by name."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from xortui.engine.errors import InputError, unknown
+
+MAX_COLUMNS = 8  # inputs, and outputs
+MAX_ROWS = 4096
+INPUT_NAMES = "ABCDEFGH"
+
+Rows = tuple[tuple[float, ...], ...]
+
+
+class Table(Struct, frozen=True, dict=True):
+    name: str
+    input_names: tuple[str, ...]
+    output_names: tuple[str, ...]
+    inputs: Rows
+    targets: Rows
+
+    def __post_init__(self) -> None:
+        if not self.inputs:
+            raise InputError("The table has no rows.")
+        if len(self.inputs) > MAX_ROWS:
+            raise InputError(f"The table has {len(self.inputs):,} rows; the limit is {MAX_ROWS:,}.")
+        if len(self.inputs) != len(self.targets):
+            raise InputError(
+                f"inputs has {len(self.inputs)} rows but targets has {len(self.targets)}."
+            )
+        _check_columns("inputs", len(self.input_names), self.inputs)
+        _check_columns("targets", len(self.output_names), self.targets)
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Each row's inputs, then its targets."""
+        return tuple(x + d for x, d in zip(self.inputs, self.targets, strict=True))
+
+    @cached_property
+    def columns(self) -> NDArray[np.float64]:
+        """The rows as an array indexed [column][row]."""
+        return np.array(self.rows).T.copy()
+
+    @cached_property
+    def is_logic(self) -> bool:
+        """Whether every cell is 0 or 1."""
+        return all(value in (0, 1) for row in self.rows for value in row)
+
+
+def _check_columns(key: str, width: int, rows: Rows) -> None:
+    if not 1 <= width <= MAX_COLUMNS:
+        raise InputError(f"{key} has {width} columns; it needs from 1 to {MAX_COLUMNS}.")
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
+            raise InputError(f"Row {number} of {key} has {len(row)} numbers; expected {width}.")
+        if not all(map(math.isfinite, row)):
+            raise InputError(f"Row {number} of {key} holds a number that is not finite.")
+
+
+def table_of(
+    inputs: Sequence[Sequence[float]],
+    targets: Sequence[Sequence[float]],
+    name: str = "",
+    input_names: Sequence[str] = (),
+    output_names: Sequence[str] = (),
+) -> Table:
+    """A table from its rows. Columns left unnamed are A, B, ... and Y or Y1, Y2, ..."""
+    ins, outs = (tuple(tuple(map(float, row)) for row in rows) for rows in (inputs, targets))
+    width, outputs = (len(rows[0]) if rows else 0 for rows in (ins, outs))
+    letters = [INPUT_NAMES[n % MAX_COLUMNS] for n in range(width)]
+    numbered = ["Y"] if outputs == 1 else [f"Y{n + 1}" for n in range(outputs)]
+    return Table(
+        name or "own table",
+        tuple(input_names or letters),
+        tuple(output_names or numbered),
+        ins,
+        outs,
+    )
+
+
+def truth_table(
+    name: str,
+    input_names: Sequence[str],
+    output_names: Sequence[str],
+    rule: Callable[..., Sequence[float]],
+) -> Table:
+    """Every combination of 0 and 1, counting up, with the outputs that `rule` gives for it."""
+    inputs = list(product((0, 1), repeat=len(input_names)))
+    return table_of(inputs, [rule(*row) for row in inputs], name, input_names, output_names)
+
+
+GATES = {
+    "xor": (0, 1, 1, 0),
+    "or": (0, 1, 1, 1),
+    "and": (0, 0, 0, 1),
+    "nand": (1, 1, 1, 0),
+    "nor": (1, 0, 0, 0),
+    "xnor": (1, 0, 0, 1),
+}
+
+
+def gate(outputs: Sequence[float]) -> Table:
+    """The two-input gate with these outputs for rows 00, 01, 10, 11, named if it has a name."""
+    known = [name.upper() for name, column in GATES.items() if column == tuple(outputs)]
+    name = known[0] if known else "own gate"
+    return truth_table(name, "AB", known or ["Y"], lambda a, b: [outputs[2 * a + b]])
+
+
+_CIRCUITS: dict[str, tuple[Sequence[str], Sequence[str], Callable[..., Sequence[float]]]] = {
+    "parity3": ("ABC", ["odd"], lambda *bits: [sum(bits) % 2]),
+    "parity4": ("ABCD", ["odd"], lambda *bits: [sum(bits) % 2]),
+    "majority": ("ABC", ["most"], lambda *bits: [sum(bits) >= 2]),
+    "half-adder": ("AB", ["sum", "carry"], lambda *bits: divmod(sum(bits), 2)[::-1]),
+    "full-adder": (["A", "B", "Cin"], ["sum", "carry"], lambda *bits: divmod(sum(bits), 2)[::-1]),
+    "multiplexer": ("SAB", ["Y"], lambda select, a, b: [b if select else a]),
+}
+TABLE_NAMES = (*GATES, *_CIRCUITS)
+
+
+def named_table(name: str) -> Table:
+    key = name.strip().lower()
+    if key in GATES:
+        return gate(GATES[key])
+    if key in _CIRCUITS:
+        return truth_table(key, *_CIRCUITS[key])
+    raise unknown("table", name, TABLE_NAMES)

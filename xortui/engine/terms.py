@@ -1,0 +1,237 @@
+"""Small symbolic terms: `a * (1 - a)` builds a tree that can be compiled, evaluated or shown."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import reduce
+
+from msgspec import Struct
+
+
+class Term(Struct, frozen=True):
+    """Arithmetic keeps the order it was written in, so every reader gets the same bits."""
+
+    def __add__(self, other: Term | float) -> Term:
+        return Sum((*(self.parts if isinstance(self, Sum) else [self]), _term(other)))
+
+    def __radd__(self, other: float) -> Term:
+        return _term(other) + self
+
+    def __sub__(self, other: Term | float) -> Term:
+        return self + -_term(other)
+
+    def __rsub__(self, other: float) -> Term:
+        return _term(other) - self
+
+    def __mul__(self, other: Term | float) -> Term:
+        return Product((*(self.parts if isinstance(self, Product) else [self]), _term(other)))
+
+    def __rmul__(self, other: float) -> Term:
+        return _term(other) * self
+
+    def __truediv__(self, other: Term | float) -> Term:
+        return Quotient(self, _term(other))
+
+    def __rtruediv__(self, other: float) -> Term:
+        return _term(other) / self
+
+    def __neg__(self) -> Term:
+        return self.inner if isinstance(self, Minus) else Minus(self)
+
+
+class Constant(Term, frozen=True):
+    value: float
+
+
+class Quantity(Term, frozen=True):
+    """A named number, such as `out:h1` or `update:h1-y1`."""
+
+    kind: str
+    neuron: str = ""
+    source: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.source}-{self.neuron}" if self.source else self.neuron
+        return f"{self.kind}:{place}" if place else self.kind
+
+
+class Sum(Term, frozen=True):
+    parts: tuple[Term, ...]
+
+
+class Product(Term, frozen=True):
+    parts: tuple[Term, ...]
+
+
+class Quotient(Term, frozen=True):
+    top: Term
+    bottom: Term
+
+
+class Minus(Term, frozen=True):
+    inner: Term
+
+
+class Square(Term, frozen=True):
+    inner: Term
+
+
+class Step(Term, frozen=True):
+    """1 where `inner` is above zero, otherwise 0."""
+
+    inner: Term
+
+
+class Call(Term, frozen=True):
+    """A function that `math`, NumPy and PyTorch all know by this name, such as `exp`."""
+
+    function: str
+    inner: Term
+
+
+class Named(Term, frozen=True):
+    """Reads as `name(inner)` and computes `body`. `spell_out` shows the body in numbers."""
+
+    name: str
+    inner: Term
+    body: Term
+    spell_out: bool = False
+
+
+class OverRows(Term, frozen=True):
+    """The sum of `inner` over the training rows."""
+
+    inner: Term
+
+
+def _term(value: Term | float) -> Term:
+    return value if isinstance(value, Term) else Constant(float(value))
+
+
+def add_up(terms: Iterable[Term]) -> Term:
+    return reduce(operator.add, terms)
+
+
+def nodes(term: Term) -> Iterator[Term]:
+    """The term and everything it computes with, left to right."""
+    yield term
+    match term:
+        case Sum(parts) | Product(parts):
+            for part in parts:
+                yield from nodes(part)
+        case Quotient(top, bottom):
+            yield from nodes(top)
+            yield from nodes(bottom)
+        case Minus(inner) | Square(inner) | Step(inner) | OverRows(inner) | Call(_, inner):
+            yield from nodes(inner)
+        case Named(body=body):
+            yield from nodes(body)
+
+
+def operands(term: Term) -> list[Quantity]:
+    """The quantities that a term computes with or shows."""
+    parts = (node.inner if isinstance(node, Named) else node for node in nodes(term))
+    found = (node for part in parts for node in nodes(part) if isinstance(node, Quantity))
+    return list(dict.fromkeys(found))
+
+
+def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
+    """Rebuild a term from the leaves up, passing each node through `change`."""
+    match term:
+        case Sum(parts) | Product(parts):
+            term = type(term)(tuple(rewrite(part, change) for part in parts))
+        case Quotient(top, bottom):
+            term = Quotient(rewrite(top, change), rewrite(bottom, change))
+        case Minus(inner) | Square(inner) | Step(inner) | OverRows(inner):
+            term = type(term)(rewrite(inner, change))
+        case Call(function, inner):
+            term = Call(function, rewrite(inner, change))
+        case Named(name, inner, body, spell_out):
+            term = Named(name, rewrite(inner, change), rewrite(body, change), spell_out)
+    return change(term)
+
+
+def substitute(term: Term, replacements: Mapping[Quantity, Term]) -> Term:
+    return rewrite(
+        term, lambda node: replacements.get(node, node) if isinstance(node, Quantity) else node
+    )
+
+
+def saturating(function: str) -> Callable[[float], float]:
+    """The `math` function, but giving infinity, as NumPy does, where it would raise."""
+    plain: Callable[[float], float] = getattr(math, function)
+
+    def call(value: float) -> float:
+        try:
+            return plain(value)
+        except OverflowError:
+            return math.inf
+
+    return call
+
+
+def evaluate(term: Term, values: Mapping[Quantity, float]) -> float:
+    """The term's value for one row; a sum over rows gives that row's share."""
+    match term:
+        case Quantity():
+            return values[term]
+        case Constant(value):
+            return value
+        case Sum(parts):
+            return float(reduce(operator.add, [evaluate(part, values) for part in parts]))
+        case Product(parts):
+            return math.prod(evaluate(part, values) for part in parts)
+        case Quotient(top, bottom):
+            return evaluate(top, values) / evaluate(bottom, values)
+        case Minus(inner):
+            return -evaluate(inner, values)
+        case Square(inner):
+            return evaluate(inner * inner, values)
+        case Step(inner):
+            return float(evaluate(inner, values) > 0)
+        case Call(function, inner):
+            return saturating(function)(evaluate(inner, values))
+        case Named(body=inner) | OverRows(inner):
+            return evaluate(inner, values)
+    raise TypeError(term)
+
+
+def python(term: Term, variable: Callable[[Quantity], str], library: str = "") -> str:
+    """The term as Python source, with functions taken from `library`, such as "np."."""
+
+    def source(node: Term, *bracketed: type[Term]) -> str:
+        while isinstance(node, Named | OverRows):
+            node = node.body if isinstance(node, Named) else node.inner
+        text = bare(node)
+        return f"({text})" if isinstance(node, bracketed) else text
+
+    def bare(node: Term) -> str:
+        match node:
+            case Quantity():
+                return variable(node)
+            case Constant(value):
+                return repr(value)
+            case Sum((first, *rest)):
+                return source(first) + "".join(
+                    f" - {source(part.inner, Sum)}"
+                    if isinstance(part, Minus)
+                    else f" + {source(part, Sum)}"
+                    for part in rest
+                )
+            case Product(parts):
+                return " * ".join(source(part, Sum, Product, Quotient, Square) for part in parts)
+            case Quotient(top, bottom):
+                return f"{source(top, Sum)} / {source(bottom, Sum, Product, Quotient, Square)}"
+            case Minus(inner):
+                return f"-{source(inner, Sum)}"
+            case Square(inner):
+                return bare(Product((inner, inner)))
+            case Step(inner):
+                return f"({source(inner)} > 0.0)"
+            case Call(function, inner):
+                return f"{library}{function}({source(inner)})"
+        raise TypeError(node)
+
+    return source(term)
