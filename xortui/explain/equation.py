@@ -1,0 +1,177 @@
+"""One equation as matching symbols and numbers, its result, and a sentence."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from xortui.engine.terms import (
+    Call,
+    Constant,
+    Minus,
+    Named,
+    OverRows,
+    Product,
+    Quantity,
+    Quotient,
+    Square,
+    Step,
+    Sum,
+    Term,
+    evaluate,
+    operands,
+)
+from xortui.engine.worked import Worked
+from xortui.explain.figures import figure, typed_figure
+from xortui.explain.notation import Notation
+from xortui.explain.sentences import sentence
+
+_OTHER_ROWS = Quantity("other rows")
+_CHOSEN = ("rate", "momentum")
+
+
+class Token(Struct, frozen=True):
+    """A piece of an equation, as it reads in the symbols line and in the numbers line."""
+
+    symbol: str
+    number: str
+    quantity: Quantity | None = None
+    is_operator: bool = False
+
+
+class Explained(Struct, frozen=True):
+    quantity: Quantity
+    symbol: str
+    assign: str  # "=" or ":="
+    tokens: tuple[Token, ...]
+    value: float  # with the notation's sign
+    relation: str  # "=" if the result is exact, "≈" if it or an operand is rounded
+    result: str
+    sentence: str
+
+    @property
+    def symbols(self) -> str:
+        return "".join(f" {t.symbol} " if t.is_operator else t.symbol for t in self.tokens)
+
+    @property
+    def numbers(self) -> str:
+        return "".join(f" {t.number} " if t.is_operator else t.number for t in self.tokens)
+
+    @property
+    def operands(self) -> list[Quantity]:
+        return list(dict.fromkeys(token.quantity for token in self.tokens if token.quantity))
+
+
+def explain(worked: Worked, quantity: Quantity, notation: Notation) -> Explained:
+    term = notation.term(quantity)
+    value = notation.signed(quantity, worked.values[quantity])
+    values = {each: notation.signed(each, worked.values[each]) for each in operands(term)}
+    if isinstance(term, OverRows):
+        values[_OTHER_ROWS] = value - evaluate(term, values)
+        term = term.inner + _OTHER_ROWS
+    digits, shown = _enough_digits(term, values, value)
+    moved = quantity.kind in ("weight", "bias")
+    result = figure(value, _digits_to_see_the_move(term, values, value) if moved else 4)
+    exact = math.isfinite(value) and all(
+        math.isclose(each, value, rel_tol=1e-13) for each in (float(result), evaluate(term, shown))
+    )
+    return Explained(
+        quantity,
+        notation.symbol(quantity),
+        ":=" if moved and notation.is_gradient else "=",
+        tuple(_Writer(notation, values, digits).write(term)),
+        value,
+        "=" if exact else "≈",
+        result,
+        sentence(worked, quantity, notation),
+    )
+
+
+def explain_all(worked: Worked, notation: Notation) -> list[Explained]:
+    return [explain(worked, each, notation) for each in worked.equations if notation.shows(each)]
+
+
+def _written(quantity: Quantity, value: float, digits: int) -> str:
+    return typed_figure(value) if quantity.kind in _CHOSEN else figure(value, digits)
+
+
+def _enough_digits(
+    term: Term, values: dict[Quantity, float], value: float
+) -> tuple[int, dict[Quantity, float]]:
+    """The fewest figures with which a calculator gets the result; 0.99998 must not show as 1."""
+    for digits in range(4, 18):
+        shown = {
+            each: float(_written(each, number, digits)) if math.isfinite(number) else number
+            for each, number in values.items()
+        }
+        if not math.isfinite(value) or math.isclose(evaluate(term, shown), value, rel_tol=0.005):
+            break
+    return digits, shown
+
+
+def _digits_to_see_the_move(term: Term, values: dict[Quantity, float], new: float) -> int:
+    old = values[operands(term)[0]]
+    return next((n for n in range(4, 9) if figure(old, n) != figure(new, n)), 4)
+
+
+class _Writer(Struct):
+    notation: Notation
+    values: dict[Quantity, float]
+    digits: int
+
+    def write(self, term: Term, leading: bool = True) -> Iterator[Token]:
+        """`leading` is true where a negative number needs no brackets."""
+        match term:
+            case Quantity():
+                symbol = term.kind if term is _OTHER_ROWS else self.notation.symbol(term)
+                number = _written(term, self.values[term], self.digits)
+                bare = leading or not number.startswith("-")
+                known = None if term is _OTHER_ROWS else term
+                yield Token(symbol, number if bare else f"({number})", known)
+            case Constant(value):
+                yield _text("½" if value == 0.5 else figure(value))
+            case Sum((first, *rest)):
+                yield from self.write(first, leading)
+                for part in rest:
+                    yield _operator("−" if isinstance(part, Minus) else "+")
+                    yield from self.bracket(-part if isinstance(part, Minus) else part, Sum)
+            case Product((first, *rest)):
+                yield from self.bracket(first, Sum, leading=leading)
+                for part in rest:
+                    yield _operator(self.notation.times)
+                    yield from self.bracket(part, Sum, Product, Minus)
+            case Quotient(top, bottom):
+                yield from self.bracket(top, Sum, leading=leading)
+                yield _operator("/")
+                yield from self.bracket(bottom, Sum, Product)
+            case Minus(inner):
+                yield _text("−")
+                yield from self.bracket(inner, Sum)
+            case Square(inner):
+                yield from self.bracket(inner, Sum, Product)
+                yield _text("²")
+            case Call("exp", Minus(Quantity() as power)):
+                number = figure(-self.values[power], self.digits)
+                yield Token(f"e^−{self.notation.symbol(power)}", f"e^{number}", power)
+            case Named(name, Quantity() as inner, body, True):
+                spelled = "".join(
+                    f" {t.number} " if t.is_operator else t.number for t in self.write(body)
+                )
+                yield Token(f"{name}({self.notation.symbol(inner)})", spelled, inner)
+            case Call(name, inner) | Named(name, inner):
+                yield from [_text(f"{name}("), *self.write(inner), _text(")")]
+            case Step(inner):
+                yield from [_text("step("), *self.write(inner), _text(")")]
+
+    def bracket(self, term: Term, *kinds: type[Term], leading: bool = False) -> list[Token]:
+        if isinstance(term, kinds):
+            return [_text("("), *self.write(term), _text(")")]
+        return list(self.write(term, leading))
+
+
+def _text(text: str) -> Token:
+    return Token(text, text)
+
+
+def _operator(sign: str) -> Token:
+    return Token(sign, sign, is_operator=True)

@@ -1,0 +1,42 @@
+"""Makes any text safe for a terminal, and spells it in ASCII for those that need that."""
+
+import re
+import unicodedata
+
+_WORDS = {
+    "×": "*", "·": "*", "⊙": ".*", "−": "-", "–": "-", "—": "--", "≈": "~", "½": "1/2",
+    "Σ": "sum", "σ": "sigmoid", "δ": "dz", "Δ": "change_", "∂": "d", "η": "eta", "μ": "mu",
+    "ŷ": "yhat", "ᵀ": "^T", "→": "->", "←": "<-", "↑": "^", "↓": "v", "≤": "<=", "≥": ">=",
+    "±": "+/-", "…": "...", "‘": "'", "’": "'", "“": '"', "”": '"', "⊕": "xor", "✓": "+",
+    "✗": "x", "▾": "v", "▶": ">", "◀": "<", "▲": "^", "▼": "v", "●": "#", "○": "o", "◆": "@",
+    "•": "*", "∙": ".", "░": ".", "▒": ":", "▓": "+", "█": "#",
+    "▁": "_", "▂": ".", "▃": ",", "▄": "-", "▅": "=", "▆": "+", "▇": "*",
+    **dict.fromkeys("─━═╌┄", "-"),
+    **dict.fromkeys("│┃║┊", "|"),
+    **dict.fromkeys("┌┐└┘╭╮╰╯├┤┬┴┼┏┓┗┛", "+"),
+    **{small: f"^{n}" for n, small in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+}  # fmt: skip
+_TO_ASCII = str.maketrans(_WORDS)
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+
+
+def in_ascii(text: str) -> str:
+    if text.isascii():
+        return text
+    text = re.sub(f"[{SUBSCRIPTS}]+", r"_\g<0>", text.translate(_TO_ASCII))
+    # What is left is a user's own text: drop accents, and name any other character.
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(c if c.isascii() else f"<U+{ord(c):04X}>" for c in letters)
+
+
+def printable(text: str) -> str:
+    """The text with every control character but the line break written out, so none can act."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() or c == "\n" else " " if c.isspace() else ascii(c)[1:-1] for c in text
+    )
+
+
+def spelled(text: str, ascii_only: bool) -> str:
+    return in_ascii(printable(text)) if ascii_only else printable(text)

@@ -1,0 +1,69 @@
+"""A run in words: what it is, which row is next, and how it went."""
+
+from xortui.engine.errors import InputError
+from xortui.engine.measure import SOLVED_WITHIN
+from xortui.engine.run import Run
+from xortui.engine.setup import PRESETS, Setup
+from xortui.engine.terms import Quantity
+from xortui.explain.figures import counted, figure, typed_figure
+
+
+def headline(setup: Setup) -> str:
+    """Such as "XOR, classic 2-4-1". The preset is named only while the layers are its own."""
+    own_layers = setup.layers[1:-1] == PRESETS[setup.preset]["hidden"] and not setup.weights
+    return f"{setup.table.name}, {setup.preset + ' ' if own_layers else ''}{setup.shape}"
+
+
+def row_inputs(setup: Setup, row: int) -> str:
+    pairs = zip(setup.table.input_names, setup.table.inputs[row], strict=True)
+    return " ".join(f"{name}={typed_figure(value)}" for name, value in pairs)
+
+
+def row_in_words(setup: Setup, row: int) -> str:
+    wanted = ", ".join(map(typed_figure, setup.table.targets[row]))
+    return f"{row_inputs(setup, row)}, desired {wanted}"
+
+
+def checked_row(setup: Setup, number: int) -> int:
+    """The index of the training row that a user names, counting from 1."""
+    rows = len(setup.table.inputs)
+    if not 1 <= number <= rows:
+        raise InputError(f"There is no row {number:,}: the table has {counted(rows, 'row')}.")
+    if number in setup.leave_out:
+        raise InputError(f"Row {number:,} is left out of training, so no iteration uses it.")
+    return number - 1
+
+
+def phase(quantity: Quantity) -> str:
+    """The part of an iteration that computes this quantity."""
+    phases = {"net": "forward", "out": "forward", "error": "error", "delta": "backward"}
+    return phases.get(quantity.kind, "update")
+
+
+def row_is_right(run: Run, row: int) -> bool:
+    pairs = zip(run.setup.table.targets[row], run.outputs[row], strict=True)
+    return all(abs(target - actual) <= SOLVED_WITHIN for target, actual in pairs)
+
+
+def verdict(run: Run) -> str:
+    """How the run stands, in a sentence or two."""
+    setup, after = run.setup, counted(run.iteration, "iteration")
+    if run.diverged:
+        return (
+            f"Diverged: stopped after {after}, because the next would overflow. "
+            f"At rate {typed_figure(run.rate)} the steps are too big for these numbers."
+        )
+    if not run.solved:
+        wrong = sum(not row_is_right(run, row) for row in setup.training_rows)
+        return (
+            f"Not solved after {after}: {wrong:,} of {counted(len(setup.training_rows), 'row')} "
+            f"off by more than {SOLVED_WITHIN}."
+        )
+    if not setup.leave_out:
+        return f"Solved after {after}: every output is within {SOLVED_WITHIN} of its target."
+    row = setup.leave_out[0] - 1
+    guess = ", ".join(figure(value, 2) for value in run.outputs[row])
+    return (
+        f"Learned its training rows after {after}. For the unseen row {row_in_words(setup, row)}, "
+        f"it guesses {guess}: {'right' if row_is_right(run, row) else 'wrong'}."
+    )
