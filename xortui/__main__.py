@@ -1,0 +1,3 @@
+from xortui.cli import main
+
+main()

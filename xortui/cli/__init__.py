@@ -1,0 +1,12 @@
+"""The `xortui` command. Each subcommand is a module here, loaded only when it is run."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # NumPy would start a thread for each core: slow to start, and of no use on sums this small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from xortui.cli.root import run
+
+    sys.exit(run(sys.argv[1:]))

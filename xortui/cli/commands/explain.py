@@ -1,0 +1,78 @@
+"""`xortui explain`"""
+
+from typing import Any
+
+import click
+
+from xortui.cli.options import count_option, file_argument, json_option, setup_options
+from xortui.cli.output import ascii_only, complain, say, say_json, trained
+from xortui.engine.quantities import owner
+from xortui.engine.run import Run
+from xortui.explain.equation import Explained, explain_all
+from xortui.explain.figures import typed_figure
+from xortui.explain.notation import Notation
+from xortui.explain.sentences import notes
+from xortui.explain.spelling import spelled
+from xortui.explain.summary import checked_row, headline, phase, row_in_words, verdict
+from xortui.files.opening import open_run
+
+
+@click.command("explain")
+@file_argument
+@count_option("--row", "The row to work through, from 1 (the order's choice if not given).", 1)
+@count_option("--after", "Train this many iterations first.")
+@json_option
+@setup_options
+def command(
+    file: str | None, row: int | None, after: int | None, as_json: bool, options: dict[str, Any]
+) -> None:
+    """Print every equation of one iteration.
+
+    Each comes as symbols, numbers, result and a sentence, in plain lines that suit a screen reader.
+    """
+    run = open_run(file, **options).run
+    index = None if row is None else checked_row(run.setup, row)
+    run = trained(run, after or 0)
+    if run.diverged:
+        complain(verdict(run))
+    worked, notation = run.worked(index), Notation.of(run.setup)
+    steps = explain_all(worked, notation)
+    if as_json:
+        say_json([_entry(step, notation) for step in steps])
+    else:
+        say("\n".join(_lines(run, worked.row, steps, notation)))
+
+
+def _entry(step: Explained, notation: Notation) -> dict[str, Any]:
+    texts = {key: getattr(step, key) for key in ("symbol", "symbols", "numbers", "sentence")}
+    return {
+        "quantity": notation.name(step.quantity),
+        "value": step.value,
+        **{key: spelled(text, ascii_only()) for key, text in texts.items()},
+    }
+
+
+def _lines(run: Run, row: int, steps: list[Explained], notation: Notation) -> list[str]:
+    setup = run.setup
+    lines = [
+        f"{headline(setup)}, at iteration {run.iteration:,}, rate {typed_figure(run.rate)}.",
+        f"Row {row + 1}: {row_in_words(setup, row)}.",
+        *filter(None, [setup.credit, setup.remark]),
+        *notes(notation),
+    ]
+    heading = None
+    for step in steps:
+        if phase(step.quantity) != heading:
+            heading = phase(step.quantity)
+            lines += ["", f"{heading.capitalize()}."]
+        subject, symbol = owner(step.quantity), spelled(step.symbol, ascii_only())
+        indent = " " * len(f"{symbol} {step.assign}"[:-1])
+        lines += [
+            "",
+            f"{notation.name(step.quantity)}, {notation.title(subject) if subject else 'this row'}",
+            f"  {symbol} {step.assign} {step.symbols}",
+            f"  {indent}= {step.numbers}",
+            f"  {indent}{step.relation} {step.result}",
+            f"  {step.sentence}",
+        ]
+    return lines

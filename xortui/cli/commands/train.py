@@ -1,0 +1,97 @@
+"""`xortui train`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from xortui.cli.options import count_option, file_argument, json_option, setup_options
+from xortui.cli.output import complain, say, say_columns, say_json, trained
+from xortui.engine.errors import InputError
+from xortui.engine.run import MAX_ITERATIONS, Run
+from xortui.explain.figures import figure, typed_figure
+from xortui.explain.summary import headline, row_is_right, verdict
+from xortui.files import saved
+from xortui.files.disk import FileInTheWay, check_writable, write_file
+from xortui.files.opening import open_run
+
+_ROWS_SHOWN = 32
+
+
+@click.command("train")
+@file_argument
+@count_option("--iterations", "Iterations to train (20,000 if not given).")
+@count_option("--epochs", "Epochs to train, instead.")
+@click.option("--until-solved", is_flag=True, help="Stop as soon as it is solved.")
+@click.option("--save", type=Path, metavar="FILE", help="Save the run, to open or continue.")
+@click.option("--force", is_flag=True, help="Let --save replace another file.")
+@json_option
+@setup_options
+def command(
+    file: str | None,
+    iterations: int | None,
+    epochs: int | None,
+    until_solved: bool,
+    save: Path | None,
+    force: bool,
+    as_json: bool,
+    options: dict[str, Any],
+) -> None:
+    """Train a network and print how it went.
+
+    FILE is a setup, a table, a published example, or a saved run to continue.
+    """
+    if iterations is not None and epochs is not None:
+        raise InputError("Give --iterations or --epochs, not both.")
+    opened = open_run(file, **options)
+    if epochs is not None:
+        iterations = epochs * opened.run.setup.epoch_length
+    iterations = 20_000 if iterations is None else iterations
+    if opened.run.iteration + iterations > MAX_ITERATIONS:
+        raise InputError(f"That would pass the limit of {MAX_ITERATIONS:,} iterations a run.")
+    if save:
+        force = force or (opened.path is not None and opened.path.resolve() == save.resolve())
+        try:
+            check_writable(save, force)
+        except FileInTheWay as error:
+            raise InputError(f"{error} Add --force to replace it.") from None
+
+    run = trained(opened.run, iterations, until_solved)
+    if save:
+        write_file(save, saved.encode(replace(opened, run=run)), force)
+    if as_json:
+        _say_as_json(run)
+    else:
+        _say_in_words(run)
+
+
+def _say_as_json(run: Run) -> None:
+    keys = ("error", "loss", "solved", "diverged", "outputs", "weights", "biases")
+    say_json({"iterations": run.iteration, **{key: getattr(run, key) for key in keys}})
+    if run.diverged:
+        complain(verdict(run))
+
+
+def _say_in_words(run: Run) -> None:
+    setup, table = run.setup, run.setup.table
+    say(f"{headline(setup)}, rate {typed_figure(run.rate)}, seed {setup.seed}")
+    for note in filter(None, [setup.credit, setup.remark]):
+        say(note)
+    say()
+    pairs = [f"{word} {name}" for name in table.output_names for word in ("desired", "actual")]
+    lines = [[*table.input_names, *pairs, ""]]
+    for row, inputs in enumerate(table.inputs[:_ROWS_SHOWN]):
+        results = zip(
+            map(typed_figure, table.targets[row]), map(figure, run.outputs[row]), strict=True
+        )
+        mark = "right" if row_is_right(run, row) else "wrong"
+        mark += " (left out)" if row + 1 in setup.leave_out else ""
+        lines.append(
+            [*map(typed_figure, inputs), *(cell for pair in results for cell in pair), mark]
+        )
+    say_columns(lines)
+    if len(table.inputs) > _ROWS_SHOWN:
+        say(f"... and {len(table.inputs) - _ROWS_SHOWN:,} more rows; --json has them all.")
+    say(f"\nerror E = {figure(run.error)}, loss L = {figure(run.loss)}")
+    say(verdict(run))

@@ -1,0 +1,95 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from xortui.engine.run import MAX_ITERATIONS
+from xortui.engine.setup import CHOICES, MAX_SEED
+from xortui.engine.table import MAX_ROWS
+from xortui.explain.figures import read_count, read_layers, read_number
+
+Command = Callable[..., Any]
+SCREENS = ("tables", "playground", "train", "inspect", "learn")
+
+
+def _read_with(reader: Callable[[str, str], Any]) -> Any:
+    def callback(ctx: click.Context, option: click.Parameter, text: str | None) -> Any:
+        return None if text is None else reader(text, option.opts[0])
+
+    return callback
+
+
+def count_option(
+    flag: str, text: str, low: int = 0, high: int = MAX_ITERATIONS
+) -> Callable[[Command], Command]:
+    """An option that takes a whole number, such as 20,000."""
+    reader = _read_with(lambda typed, flag: read_count(typed, flag, low, high))
+    return click.option(flag, metavar="N", callback=reader, help=text)
+
+
+def _number_option(flag: str, text: str) -> Any:
+    return click.option(flag, metavar="NUMBER", callback=_read_with(read_number), help=text)
+
+
+def _word_option(key: str, text: str) -> Any:
+    return click.option(f"--{key}", metavar="WORD", help=f"{text}: {', '.join(CHOICES[key])}.")
+
+
+_SETUP = {
+    "preset": _word_option("preset", "Supplies whatever is left out"),
+    "table": click.option("--table", metavar="SOURCE", help="A gate, an expression or a file."),
+    "layers": click.option(
+        "--layers",
+        metavar="SIZES",
+        callback=_read_with(lambda text, flag: read_layers(text)),
+        help="Neurons in each layer, such as 2-3-1.",
+    ),
+    "bias": _word_option("bias", "Biases"),
+    "activation": _word_option("activation", "Hidden layers"),
+    "output": _word_option("output", "Output layer"),
+    "loss": _word_option("loss", "What is descended"),
+    "rate": _number_option("--rate", "Learning rate, above zero."),
+    "momentum": _number_option("--momentum", "From 0 to below 1."),
+    "order": _word_option("order", "Row order"),
+    "seed": count_option("--seed", "Decides the starting weights and row order.", high=MAX_SEED),
+    "leave_out": click.option(
+        "--leave-out",
+        metavar="K",
+        callback=_read_with(lambda text, flag: [read_count(text, flag, 1, MAX_ROWS)]),
+        help="Keep row K (from 1) out of training.",
+    ),
+    "notation": _word_option("notation", "How equations are written"),
+}
+
+
+def _note_ascii(ctx: click.Context, option: click.Parameter, wanted: bool) -> None:
+    ctx.meta["ascii"] = wanted or ctx.meta.get("ascii", False)
+
+
+ascii_option = click.option(
+    "--ascii",
+    is_flag=True,
+    expose_value=False,
+    callback=_note_ascii,
+    help="Write only ASCII (automatic when the locale is not UTF-8).",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+app_options = click.option("--screen", type=click.Choice(SCREENS), help="The screen to open on.")
+file_argument = click.argument("file", required=False)
+
+
+def setup_options(command: Command) -> Command:
+    """Adds the setup options and --ascii. Those given arrive together as `options`."""
+
+    @wraps(command)
+    def gathered(*arguments: Any, **given: Any) -> Any:
+        options = {key: value for key in _SETUP if (value := given.pop(key)) is not None}
+        return command(*arguments, options=options, **given)
+
+    decorated: Command = ascii_option(gathered)
+    for option in reversed(_SETUP.values()):
+        decorated = option(decorated)
+    return decorated

@@ -1,0 +1,99 @@
+"""What commands print: safe text, strict JSON, and progress on a terminal only."""
+
+import json
+import math
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from xortui.engine.run import Run
+from xortui.engine.training import quick_stretch
+from xortui.explain.spelling import spelled
+
+
+def ascii_only() -> bool:
+    """Whether --ascii was given, or the locale or the terminal cannot show more."""
+    context = click.get_current_context(silent=True)
+    if (context and context.meta.get("ascii")) or os.environ.get("TERM") == "linux":
+        return True
+    # Under the C locale Python exports LC_CTYPE=C.UTF-8 by itself, which proves nothing.
+    ctype = os.environ.get("LC_CTYPE")
+    if sys.flags.utf8_mode and ctype == "C.UTF-8":
+        ctype = None
+    locale = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")
+    return "utf" not in locale.lower()
+
+
+def say(text: str = "", end: str = "\n") -> None:
+    write(spelled(text, ascii_only()) + end)
+
+
+def write(text: str) -> None:
+    """Prints text that is already safe. A closed pipe is not an error."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise click.ClickException(f"Cannot write the output: {error.strerror}.") from None
+
+
+def complain(message: str, force_ascii: bool = False) -> None:
+    """A line on standard error."""
+    click.echo(spelled(f"xortui: {message}", force_ascii or ascii_only()), err=True)
+
+
+def say_json(value: Any) -> None:
+    write(json.dumps(_strict(value), allow_nan=False) + "\n")
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _strict(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def say_columns(rows: Sequence[Sequence[str]]) -> None:
+    cells = [[spelled(cell, ascii_only()).replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join(map(str.rjust, row, widths)).rstrip() for row in cells)
+    write("".join(f"{line}\n" for line in lines))
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share done. Quick work shows nothing."""
+    due, shown = time.monotonic() + 0.3, False
+
+    def report(share: float) -> None:
+        nonlocal due, shown
+        if sys.stderr.isatty() and time.monotonic() > due:
+            due, shown = time.monotonic() + 0.1, True
+            click.echo(f"\r{doing} {share:4.0%}", err=True, nl=False)
+
+    try:
+        yield report
+    finally:
+        if shown:
+            click.echo("\r" + " " * (len(doing) + 5) + "\r", err=True, nl=False)
+
+
+def trained(run: Run, iterations: int, until_solved: bool = False) -> Run:
+    """`run.advance`, with progress."""
+    start, stretch = run.iteration, 16 * quick_stretch(run.setup)
+    with progress("training") as report:
+        while (left := start + iterations - run.iteration) and not run.diverged:
+            if until_solved and run.solved:
+                break
+            run = run.advance(min(left, stretch), until_solved)
+            report((run.iteration - start) / iterations)
+    return run

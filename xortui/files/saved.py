@@ -1,0 +1,108 @@
+"""Saved runs: JSON that holds the setup, the history and the place reached. See docs/files.md."""
+
+import math
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from xortui.engine.compile import state_quantities
+from xortui.engine.errors import InputError
+from xortui.engine.history import Curve, History, Moment, packed
+from xortui.engine.run import MAX_ITERATIONS, Run
+from xortui.engine.setup import Setup
+
+FORMAT, VERSION = "xortui-run", 1
+MAX_SAVED_BYTES = 100_000_000  # above the limit for other files: every edit is kept
+_NUMBERS_KEPT = 80_000  # in checkpoints that replaying could rebuild
+
+
+class _Header(Struct):
+    format: str
+    version: int
+
+
+class _Moment(Struct, omit_defaults=True):
+    iteration: Annotated[int, Meta(ge=0, le=MAX_ITERATIONS)]
+    state: tuple[float, ...]
+    rate: Annotated[float, Meta(gt=0)]
+    row: int | None = None
+    edited: bool = False
+
+
+class _File(_Header):
+    setup: Setup
+    now: _Moment
+    end: _Moment
+    checkpoints: Annotated[list[_Moment], Meta(min_length=1)]
+    curve: list[tuple[float, float, float]]
+    diverged: bool
+    view: dict[str, Any]
+
+
+class Saved(Struct, frozen=True):
+    run: Run
+    view: dict[str, Any] = {}  # where the app stood; its keys belong to the UI
+    path: Path | None = None  # the saved run it was read from
+
+
+def encode(saved: Saved) -> bytes:
+    run, history = saved.run, saved.run.history
+    every = 1 + len(history.checkpoints) * len(run.now.state) // _NUMBERS_KEPT
+    kept = [each for n, each in enumerate(history.checkpoints) if each.edited or n % every == 0]
+    return msgspec.json.encode(
+        _File(
+            FORMAT,
+            VERSION,
+            run.setup,
+            _stored(run.now),
+            _stored(history.end),
+            [_stored(each) for each in kept],
+            history.curve.buckets.tolist(),
+            history.diverged,
+            saved.view,
+        )
+    )
+
+
+def decode(data: bytes | str, path: Path) -> Saved:
+    try:
+        header = msgspec.json.decode(data, type=_Header)
+        if header.format != FORMAT:
+            raise InputError(f"its format is not {FORMAT}")
+        if header.version <= VERSION:
+            file = msgspec.json.decode(data, type=_File)
+            return Saved(_run(file), file.view, path)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or not a saved run: {error}.") from None
+    raise InputError(
+        f"{path} was saved by a newer xortui (format version {header.version}). Upgrade to open it."
+    )
+
+
+def _stored(moment: Moment) -> _Moment:
+    return _Moment(moment.iteration, moment.state, moment.rate, moment.row, moment.edited)
+
+
+def _run(file: _File) -> Run:
+    size, rows = len(state_quantities(file.setup.network)), {None, *file.setup.training_rows}
+
+    def restored(each: _Moment) -> Moment:
+        if len(each.state) != size or each.row not in rows or each.iteration > file.end.iteration:
+            raise InputError(f"iteration {each.iteration} does not fit the rest")
+        return Moment(each.iteration, packed(each.state), each.rate, each.row, each.edited)
+
+    checkpoints = tuple(map(restored, file.checkpoints))
+    iterations = [each.iteration for each in checkpoints]
+    starts = [-1, *(start for start, _, _ in file.curve), file.end.iteration]
+    if iterations[0] != 0 or any(a >= b for a, b in (*pairwise(iterations), *pairwise(starts))):
+        raise InputError("its history is out of order")
+    curve = Curve(np.array(file.curve, dtype=float).tobytes())
+    history = History(checkpoints, restored(file.end), curve, file.diverged)
+    run = Run(file.setup, history, restored(file.now))
+    if not math.isfinite(run.error) or (curve.buckets < 0).any():
+        raise InputError("it holds an impossible error")
+    return run

@@ -1,0 +1,1 @@
+"""Teaching: the course, practice, mistakes and diagnosis."""
