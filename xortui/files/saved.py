@@ -47,6 +47,7 @@ class Saved(Struct, frozen=True):
     run: Run
     view: dict[str, Any] = {}  # where the app stood; its keys belong to the UI
     path: Path | None = None  # the saved run it was read from
+    notes: tuple[str, ...] = ()  # how its table was read, to show once; never stored
 
 
 def encode(saved: Saved) -> bytes:
