@@ -1,0 +1,202 @@
+"""What can be seen in a run without training it: proofs that it cannot solve, and sick neurons."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from xortui.engine.activations import ACTIVATIONS
+from xortui.engine.measure import SOLVED_WITHIN, Floats, activity
+from xortui.engine.quantities import Parameter
+from xortui.engine.run import Run
+from xortui.engine.separate import dividing_line
+from xortui.engine.setup import Setup
+from xortui.explain.figures import counted, figure
+
+FLAT = 0.02  # an output within this share of its range from either end is saturated
+
+
+class Symptom(Struct, frozen=True):
+    cause: str
+    finding: str
+    evidence: str
+    neurons: tuple[str, ...] = ()  # the ones to repair
+
+
+def obstacle(run: Run) -> Symptom | None:
+    """A reason why no weights at all could solve this table."""
+    setup = run.setup
+    return _contradiction(setup) or _out_of_reach(setup) or _straight(run) or _pinned(run)
+
+
+def _targets(setup: Setup) -> Floats:
+    return setup.columns[setup.layers[0] :]
+
+
+def _contradiction(setup: Setup) -> Symptom | None:
+    alike = defaultdict(list)
+    for row in setup.training_rows:
+        alike[setup.table.inputs[row]].append(row)
+    for rows in (rows for rows in alike.values() if len(rows) > 1):
+        for wanted in zip(*(setup.table.targets[row] for row in rows), strict=True):
+            low, high = min(wanted), max(wanted)
+            if high - low > 2 * SOLVED_WITHIN + 1e-9:
+                (first, one), (second, other) = sorted(
+                    (rows[wanted.index(each)] + 1, figure(each)) for each in (low, high)
+                )
+                return Symptom(
+                    "contradiction",
+                    "Two rows contradict each other, so no network can learn both.",
+                    f"Rows {first:,} and {second:,} have the same inputs, "
+                    f"but one wants {one} and the other {other}.",
+                )
+    return None
+
+
+def _out_of_reach(setup: Setup) -> Symptom | None:
+    reach, targets = ACTIVATIONS[setup.output], _targets(setup)
+    beyond = abs(targets - targets.clip(reach.low, reach.high))
+    if beyond.max() <= SOLVED_WITHIN:
+        return None
+    output, row = np.unravel_index(beyond.argmax(), beyond.shape)
+    target = targets[output, row]
+    end = f"above {reach.high:g}" if target > reach.high else f"below {reach.low:g}"
+    return Symptom(
+        "out-of-reach",
+        "A target lies beyond what the output neuron can give.",
+        f"Row {setup.training_rows[row] + 1:,} wants {figure(target)}, "
+        f"but a {setup.output} output never goes {end}.",
+    )
+
+
+def _straight(run: Run) -> Symptom | None:
+    setup, inputs = run.setup, run.setup.layers[0]
+    if setup.network.hidden and setup.activation != "linear":
+        return None
+    for targets in _targets(setup):
+        # Only rows that a solution must put on opposite sides of the middle count.
+        middle = targets.min() / 2 + targets.max() / 2
+        clear = abs(targets - middle) > SOLVED_WITHIN
+        on = targets[clear] > middle
+        if clear.any() and dividing_line(setup.columns[:inputs, clear], on) is None:
+            cut = {1: "single cut", 2: "straight line"}.get(inputs, "flat plane")
+            evidence = (
+                f"No {cut} separates the {counted(int(on.sum()), 'high row')} from the "
+                f"{counted(int((~on).sum()), 'low row')}, whatever the weights. "
+                f"E is {figure(run.error, 3)}."
+            )
+            if setup.network.hidden:
+                finding = "Linear hidden neurons add nothing: they act like no hidden layer."
+                return Symptom("linear-layers", finding, evidence)
+            return Symptom("no-hidden-layer", "This table needs a hidden layer.", evidence)
+    return None
+
+
+def _pinned(run: Run) -> Symptom | None:
+    """Without biases, zeros in give zeros out of every activation but the sigmoid."""
+    setup = run.setup
+    if setup.network.has_bias or (setup.network.hidden and setup.activation == "sigmoid"):
+        return None
+    for index in np.flatnonzero(~setup.columns[: setup.layers[0]].any(axis=0)):
+        row = setup.training_rows[index]
+        for target, actual in zip(setup.table.targets[row], run.outputs[row], strict=True):
+            if abs(target - actual) > SOLVED_WITHIN:
+                return Symptom(
+                    "no-bias",
+                    "This network needs biases to learn this table.",
+                    f"Row {row + 1:,} has only zeros as inputs, so no weight can change its "
+                    f"output of {figure(actual)}. It wants {figure(target)}.",
+                )
+    return None
+
+
+def twins(run: Run) -> Symptom | None:
+    """Hidden neurons with the same weights in, the same bias and the same weights out."""
+    network, groups = run.network, defaultdict(list)
+    for neuron in network.hidden:
+        onward = [Parameter(follower, neuron) for follower in network.followers(neuron)]
+        numbers = tuple(run.values[each] for each in network.parameters_of(neuron) + onward)
+        groups[network.depth[neuron], numbers].append(neuron)
+    alike = [group for group in groups.values() if len(group) > 1]
+    if not alike:
+        return None
+    return Symptom(
+        "identical-neurons",
+        "Some hidden neurons are identical, so they do the work of one.",
+        f"{_listed(max(alike, key=len))} have the same weights in and out, so they get the same "
+        f"updates and never part. E is {figure(run.error, 3)}.",
+        tuple(neuron for group in alike for neuron in group),
+    )
+
+
+def _outputs(run: Run, neurons: Sequence[str]) -> dict[str, Floats]:
+    inputs = run.setup.columns[: run.setup.layers[0]]
+    return dict(zip(neurons, activity(run.network, run.now.state, inputs, neurons), strict=True))
+
+
+def _neurons(run: Run, *activations: str) -> list[str]:
+    network = run.network
+    return [
+        n for n in network.hidden + network.outputs if network.activation_name(n) in activations
+    ]
+
+
+def dead(run: Run) -> Symptom | None:
+    """ReLU neurons that are off for every row."""
+    relus = _neurons(run, "relu")
+    off = [name for name, out in _outputs(run, relus).items() if not out.any()] if relus else []
+    if not off:
+        return None
+    return Symptom(
+        "dead-neurons",
+        "A ReLU neuron that is off for every row is dead: its slope is 0, so it cannot learn.",
+        f"{_listed(off)} {'give' if off[1:] else 'gives'} 0 for every training row: {len(off)} of "
+        f"{counted(len(relus), 'ReLU neuron')}. E is {figure(run.error, 3)}.",
+        tuple(off),
+    )
+
+
+def saturated(run: Run) -> Symptom | None:
+    """Neurons at the flat ends of their activation: most of a layer, or an output that is wrong."""
+    setup, network = run.setup, run.network
+    squashing = _neurons(run, "sigmoid", "tanh")
+    live = setup.columns[: setup.layers[0]].any(axis=0)  # weights cannot saturate a row of zeros
+    if not squashing or not live.any():
+        return None
+    share, flat_and_wrong = {}, []
+    for name, out in _outputs(run, squashing).items():
+        ends = network.activation(name)
+        flat = np.minimum(out - ends.low, ends.high - out) < FLAT * (ends.high - ends.low)
+        if name in network.hidden:
+            share[name] = float(flat[live].mean())
+        elif setup.loss == "squared":  # cross-entropy's delta has no slope in it
+            wrong = abs(_targets(setup)[network.outputs.index(name)] - out) > SOLVED_WITHIN
+            if (flat & wrong).any():
+                flat_and_wrong.append((name, int((flat & wrong).argmax()), out))
+    layers = [layer for layer in network.layers if layer[0] in share]
+    stiff = [layer for layer in layers if sum(map(share.__getitem__, layer)) >= len(layer) / 2]
+    if flat_and_wrong:
+        name, index, out = flat_and_wrong[0]
+        wanted = _targets(setup)[network.outputs.index(name), index]
+        seen = (
+            f"On row {setup.training_rows[index] + 1:,}, {name} gives {figure(out[index])} "
+            f"for a target of {figure(wanted)}"
+        )
+    elif stiff:
+        part = math.floor(100 * np.mean([share[name] for name in stiff[0]]))
+        seen = f"{part}% of the outputs of {_listed(stiff[0])} are almost at their limit"
+    else:
+        return None
+    return Symptom(
+        "saturated",
+        "Some neurons are saturated: their net inputs are so far from 0 that they barely learn.",
+        f"{seen}. There the activation is nearly flat, so the delta is tiny.",
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > 4:
+        return f"{', '.join(names[:3])} and {len(names) - 3} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
