@@ -1,0 +1,74 @@
+"""`xortui check`"""
+
+import os
+from typing import Any
+
+import click
+
+from xortui.cli.options import count_option, json_option, setup_options
+from xortui.cli.output import say, say_json
+from xortui.engine.errors import InputError, quoted
+from xortui.engine.terms import Quantity
+from xortui.explain.notation import Notation
+from xortui.explain.summary import checked_row, headline, row_in_words
+from xortui.files.opening import open_run
+from xortui.tutor.judge import Judgement, judge, read_quantity
+
+
+@click.command("check")
+@click.argument("words", nargs=-1, metavar="[FILE] NAME=VALUE...")
+@count_option("--row", "The row you worked through, from 1.", 1)
+@json_option
+@setup_options
+def command(words: tuple[str, ...], row: int | None, as_json: bool, options: dict[str, Any]) -> int:
+    """Check a hand calculation and name its mistakes.
+
+    Give any of one iteration's numbers, in the setup's notation: net:h1=0.4 out:h1=0.599
+    delta:y1=0.131 update:h1-y1=0.039 weight:h1-y1=-0.261 bias:h1=-0.408.
+    The exit status is 1 if one is wrong.
+    """
+    has_file = bool(words) and ("=" not in words[0] or os.path.isfile(words[0]))  # noqa: PTH113
+    run = open_run(words[0] if has_file else None, **options).run
+    setup, notation = run.setup, Notation.of(run.setup)
+    answers = _answers(words[has_file:], notation)
+    if row is None and len(setup.training_rows) > 1:
+        raise InputError(f"Say which row you worked through: --row 1 to {len(setup.table.rows)}.")
+    worked = run.worked(None if row is None else checked_row(setup, row))
+    judgements = [judge(worked, notation, each, answers[each], answers) for each in answers]
+
+    if as_json:
+        say_json([_entry(each) for each in judgements])
+    else:
+        say(f"{headline(setup)}, in the {setup.notation} notation.")
+        say(f"Row {worked.row + 1}: {row_in_words(setup, worked.row)}.\n")
+        for each in judgements:
+            say(f"{notation.name(each.quantity)} = {answers[each.quantity]}. {each.message}")
+            for line in each.comparison:
+                say(f"  {line}")
+        say(f"\n{sum(each.right for each in judgements)} of {len(judgements)} right.")
+    return int(not all(each.right for each in judgements))
+
+
+def _answers(pairs: tuple[str, ...], notation: Notation) -> dict[Quantity, str]:
+    if not pairs:
+        raise InputError("Give at least one answer as NAME=VALUE, such as delta:y1=0.131.")
+    answers: dict[Quantity, str] = {}
+    for pair in pairs:
+        name, equals, typed = pair.partition("=")
+        if not (name and equals):
+            raise InputError(f"Write an answer as NAME=VALUE, with no spaces, not {quoted(pair)}.")
+        quantity = read_quantity(name, notation)
+        if answers.setdefault(quantity, typed.strip()) != typed.strip():
+            raise InputError(f"{notation.name(quantity)} is given twice, with different values.")
+    return answers
+
+
+def _entry(judgement: Judgement) -> dict[str, Any]:
+    return {
+        "quantity": judgement.notation.name(judgement.quantity),
+        "right": judgement.right,
+        "mistake": judgement.mistake,
+        "follows_slip": judgement.follows_slip,
+        "correct": judgement.correct.value,
+        "message": judgement.message,
+    }

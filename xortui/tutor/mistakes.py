@@ -1,0 +1,146 @@
+"""The mistakes that learners make, each as a rewriting of one of the engine's equations."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from xortui.engine.network import Network
+from xortui.engine.quantities import RATE, Parameter, bias, net, out, weight
+from xortui.engine.terms import Product, Quantity, Sum, Term, add_up, rewrite, substitute
+
+# The ways to get an equation wrong. Those of one name are the same habit at different neurons.
+Ways = dict[str, Term]
+
+
+class Mistake(Struct, frozen=True):
+    kinds: tuple[str, ...]  # of the equations it can be made in
+    ways: Callable[[Network, Quantity, Term], Ways]
+    did: str  # finishes the sentence "It looks as if you ..."
+    advice: str
+
+
+def _sign(network: Network, quantity: Quantity, term: Term) -> Ways:
+    if quantity.kind in ("weight", "bias"):
+        update = Parameter(quantity.neuron, quantity.source).update
+        return {"": substitute(term, {update: -update})}
+    return {"": -term}
+
+
+def _missing_slope(network: Network, quantity: Quantity, term: Term) -> Ways:
+    # A delta is its slope's factors, then what the neuron is asked for. Cross-entropy has no slope.
+    return {"": term.parts[-1]} if isinstance(term, Product) else {}
+
+
+def _slope_of_net(network: Network, quantity: Quantity, term: Term) -> Ways:
+    if not isinstance(term, Product):
+        return {}
+    j = quantity.neuron
+    return {"": network.activation(j).slope(net(j), net(j)) * term.parts[-1]}
+
+
+def _updated_weights(network: Network, quantity: Quantity, term: Term) -> Ways:
+    leaving = [Parameter(i, quantity.neuron) for i in network.followers(quantity.neuron)]
+    return {"": substitute(term, {each.old: each.new for each in leaving})}
+
+
+def _wrong_weights(network: Network, quantity: Quantity, term: Term) -> Ways:
+    j = quantity.neuron
+    followers, layer = network.followers(j), network.layers[network.depth[j]]
+    if not followers or not isinstance(term, Product):
+        return {}
+    leaving = [weight(j, i) for i in followers]
+    arriving = [weight(source, j) for source in network.sources(j)]
+    instead: dict[str, list[Term]] = {}
+    if len(leaving) == 1:
+        instead = {f"incoming {n}": [each] for n, each in enumerate(arriving)}
+        instead["all incoming"] = [add_up(arriving)]
+    elif len(leaving) == len(arriving):
+        instead["incoming"] = [*arriving]
+    if len(followers) == len(layer):  # W where its transpose belongs
+        instead["transposed"] = [weight(source, followers[layer.index(j)]) for source in layer]
+    ways = {
+        name: substitute(term, dict(zip(leaving, weights, strict=True)))
+        for name, weights in instead.items()
+    }
+    *slope, asked = term.parts
+    if isinstance(asked, Sum):
+        ways |= {f"term {n}": Product((*slope, part)) for n, part in enumerate(asked.parts)}
+    return ways
+
+
+def _without(term: Term, dropped: Quantity) -> Ways:
+    def drop(node: Term) -> Term:
+        if not isinstance(node, Sum | Product):
+            return node
+        parts = tuple(part for part in node.parts if part != dropped)
+        return type(node)(parts) if len(parts) > 1 else parts[0]
+
+    return {"": rewrite(term, drop)}
+
+
+def _wrong_output(network: Network, quantity: Quantity, term: Term) -> Ways:
+    return {"": substitute(term, {out(quantity.source): out(quantity.neuron)})}
+
+
+MISTAKES = {
+    "sign": Mistake(
+        ("delta", "push", "update", "weight", "bias"),
+        _sign,
+        "used the other notation's sign",
+        "δ = −delta: a gradient is subtracted from a weight, but an update is added.",
+    ),
+    "missing-slope": Mistake(
+        ("delta",),
+        _missing_slope,
+        "left out the slope, {slope}",
+        "It says how much the output moves when the net input does.",
+    ),
+    "slope-of-net": Mistake(
+        ("delta",),
+        _slope_of_net,
+        "put the net input into the slope, {slope}",
+        "The slope is worked out from the neuron's output.",
+    ),
+    "updated-weights": Mistake(
+        ("delta",),
+        _updated_weights,
+        "used weights that were already updated",
+        "Every delta is worked out before any weight moves.",
+    ),
+    "wrong-weights": Mistake(
+        ("delta",),
+        _wrong_weights,
+        "used incoming weights, or only one term of the sum",
+        "Take every weight that leaves the neuron, each with the neuron it leads to.",
+    ),
+    "missing-rate": Mistake(
+        ("update",),
+        lambda network, quantity, term: _without(term, RATE),
+        "left out the learning rate",
+        "It scales every update.",
+    ),
+    "missing-bias": Mistake(
+        ("net",),
+        lambda network, quantity, term: _without(term, bias(quantity.neuron)),
+        "left out the bias",
+        "It is added to the weighted inputs.",
+    ),
+    "missing-activation": Mistake(
+        ("out",),
+        lambda network, quantity, term: {"": net(quantity.neuron)},
+        "left out the activation",
+        "The net input goes through it to become the output.",
+    ),
+    "wrong-output": Mistake(
+        ("push",),
+        _wrong_output,
+        "used the output of the neuron that the weight leads to",
+        "Use the value that comes in along the weight.",
+    ),
+    "update-as-weight": Mistake(
+        ("weight", "bias"),
+        lambda network, quantity, term: {"": Parameter(quantity.neuron, quantity.source).update},
+        "gave the update, not the new value",
+        "Add the update to the old value.",
+    ),
+}
