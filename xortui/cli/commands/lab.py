@@ -1,0 +1,31 @@
+"""`xortui lab`"""
+
+from pathlib import Path
+
+import click
+
+from xortui.cli.options import ascii_option
+from xortui.cli.output import say
+from xortui.explain.figures import counted
+from xortui.files.disk import read_text
+from xortui.files.lessons import EXAMPLE_LAB, load_lab
+from xortui.tutor.marking import marked_steps
+
+
+@click.command("lab")
+@click.argument("file", type=Path, required=False)
+@ascii_option
+def command(file: Path | None) -> None:
+    """Print the example lab, or check your own.
+
+    Copy the example with: xortui lab > mylab.toml
+    """
+    if file is None:
+        say(read_text(EXAMPLE_LAB), end="")
+        return
+    lab = load_lab(file)
+    say(
+        f"{lab.title} ({lab.id}): {counted(len(lab.lessons), 'lesson')}, "
+        f"{counted(sum(lesson.minutes for lesson in lab.lessons), 'minute')}, "
+        f"{counted(len(marked_steps(lab)), 'mark')}. No faults found."
+    )

@@ -1,0 +1,225 @@
+"""Reads lesson files: the built-in course, and an instructor's lab. See docs/lessons.md."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from xortui.engine.errors import InputError, quoted, unknown
+from xortui.engine.setup import CHOICES, Setup, make_setup, typed
+from xortui.files.disk import parse_toml, read_text
+from xortui.files.tables import load_table
+from xortui.tutor.course import SCREENS, VIEWS, Course, Lesson, Step
+from xortui.tutor.goals import MAX_TRAINING, Goal, Looking
+from xortui.tutor.origin import OWN, Draw, Origin
+from xortui.tutor.proofread import check_step
+
+FORMAT, VERSION = "xortui-lessons", 1
+MAX_STEPS = 300
+EXAMPLE_LAB = Path(__file__).parent / "labs" / "backpropagation.toml"
+_COURSE = Path(__file__).parent.parent / "tutor" / "lessons"
+
+_Text = Annotated[str, Meta(min_length=1)]
+_Tables = Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=MAX_STEPS)]
+_Written = TypeVar("_Written", bound=Struct)
+
+
+class _File(Struct):
+    format: str
+    version: int
+    id: str
+    title: _Text
+    lessons: _Tables
+
+
+class _Lesson(Struct):
+    id: str
+    title: _Text
+    minutes: Annotated[int, Meta(ge=1, le=600)]
+    steps: _Tables
+
+
+class _Step(Struct):
+    text: _Text
+    screen: str
+    setup: dict[str, Any] | None = None
+    own: str = ""
+    after: Annotated[int, Meta(ge=0, le=MAX_TRAINING)] | None = None
+    row: int | None = None
+    focus: str = ""
+    view: str = ""
+    goal: dict[str, Any] = {}
+    hints: tuple[str, ...] = ()
+    point: str = ""
+    solution: str = ""
+
+
+@cache
+def load_course() -> Course:
+    """The built-in course. Its tests proofread it, so no network is trained here."""
+    parts = [read_lab(path) for path in sorted(_COURSE.glob("*.toml"))]
+    lessons = tuple(lesson for part in parts for lesson in part.lessons)
+    return Course("course", "The course", lessons)
+
+
+def is_lab(path: Path) -> bool:
+    """Whether it is meant as a lesson file, even a faulty one."""
+    try:
+        lines = read_text(path).splitlines() if path.is_file() else []
+    except (InputError, OSError):
+        return False
+    starts = ("[[lessons", f'format="{FORMAT}"')
+    return any(line.replace(" ", "").startswith(starts) for line in lines)
+
+
+def load_lab(path: Path, student: str | None = None) -> Course:
+    """A lab with this student's numbers (a sample student's for None), every step tried out."""
+    lab = read_lab(path)
+    course = lab if student is None else lab.for_student(student)
+    proofread(course, path)
+    return course
+
+
+def proofread(course: Course, path: Path) -> None:
+    for lesson in course.lessons:
+        for number, step in enumerate(lesson.steps, 1):
+            with _at(f"{path}: lesson {lesson.id}, step {number}"):
+                check_step(step)
+
+
+def read_lab(path: Path) -> Course:
+    """A lesson file, with its form checked but none of its numbers computed."""
+    keys = parse_toml(read_text(path), path)
+    with _at(str(path)):
+        if keys.get("format") != FORMAT:
+            raise InputError(f'a lesson file begins with format = "{FORMAT}".')
+        if (version := keys.get("version", VERSION)) != VERSION:
+            raise InputError(
+                f"version is {quoted(version)}, and this xortui reads version {VERSION}."
+            )
+        file = _read(_File, keys)
+        _check_id(file.id)
+        lessons: dict[str, Lesson] = {}
+        for number, each in enumerate(file.lessons, 1):
+            with _at(f"lesson {number}"):
+                written = _read(_Lesson, each)
+                _check_id(written.id)
+                if written.id in lessons:
+                    raise InputError(f"id {written.id} is already another lesson's.")
+            lessons[written.id] = _lesson(written, file.id, path.parent)
+            if sum(len(lesson.steps) for lesson in lessons.values()) > MAX_STEPS:
+                raise InputError(f"it has more than the limit of {MAX_STEPS} steps.")
+    return Course(file.id, file.title, tuple(lessons.values()))
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _read(kind: type[_Written], keys: dict[str, Any]) -> _Written:
+    fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
+    for key in keys:
+        if key not in fields:
+            raise unknown("key", key, fields)
+    for key, field in fields.items():
+        if field.required and key not in keys:
+            raise InputError(f"{key} is missing.")
+    return kind(**{fields[key].name: typed(key, keys[key], fields[key].type) for key in keys})
+
+
+def _check_id(name: str) -> None:
+    if (
+        not 0 < len(name) <= 40
+        or name.strip("abcdefghijklmnopqrstuvwxyz0123456789-")
+        or (name.startswith("-"))
+    ):
+        raise InputError(
+            f"id is up to 40 small letters, digits and hyphens, such as lab-1, not {quoted(name)}."
+        )
+
+
+def _check_words(**given: tuple[str, tuple[str, ...]]) -> None:
+    for key, (word, known) in given.items():
+        if word and word not in known:
+            raise unknown(key, word, known)
+
+
+def _lesson(lesson: _Lesson, lab: str, folder: Path) -> Lesson:
+    steps: list[Step] = []
+    for number, keys in enumerate(lesson.steps, 1):
+        with _at(f"lesson {lesson.id}, step {number}"):
+            before = steps[-1] if steps else None
+            steps.append(_step(_read(_Step, keys), f"{lesson.id}/{number}", before, lab, folder))
+    # A student's numbers must suit every task that is set on them.
+    for n, step in enumerate(steps):
+        draw = step.origin.draw
+        sharing = [each for each in steps if each.origin.draw.place == draw.place]
+        tasks = tuple(each.goal for each in sharing if each.goal.checks_network and not each.free)
+        steps[n] = replace(step, origin=replace(step.origin, draw=replace(draw, tasks=tasks)))
+    return Lesson(lesson.id, lesson.title, lesson.minutes, tuple(steps))
+
+
+def _step(step: _Step, key: str, before: Step | None, lab: str, folder: Path) -> Step:
+    _check_words(screen=(step.screen or " ", SCREENS), view=(step.view, VIEWS), own=(step.own, OWN))
+    with _at("goal"):
+        goal = _goal(step.goal)
+    if step.setup is not None:
+        with _at("setup"):
+            setup = _setup(step.setup, folder)
+        if step.own and setup.weights is not None:
+            raise InputError("own draws each student's weights, so the setup cannot give weights.")
+        origin = Origin(Draw(setup, step.own, f"{lab}/{key}"), step.after or 0, step.row)
+    elif before is None:
+        raise InputError("the first step of a lesson needs a setup, such as setup = {}.")
+    elif step.own:
+        raise InputError("own goes on the step that has the setup.")
+    else:
+        after = before.origin.after if step.after is None else step.after
+        row = before.origin.row if step.row is None and step.after is None else step.row
+        origin = Origin(before.origin.draw, after, row)
+    restarts = step.setup is not None or step.after is not None or goal.is_question
+    free = (*goal.may_change, *(["table"] if goal.table else []))
+    return Step(
+        key=key,
+        text=step.text,
+        screen=step.screen,
+        origin=origin,
+        restarts=restarts,
+        row=origin.row if restarts else step.row,
+        focus=step.focus,
+        view=step.view,
+        goal=goal,
+        free=free if restarts or before is None else (*before.free, *free),
+        hints=step.hints,
+        point=step.point,
+        solution=step.solution,
+    )
+
+
+def _goal(keys: dict[str, Any]) -> Goal:
+    if isinstance(keys.get("looking"), dict):
+        with _at("looking"):
+            looking = _read(Looking, keys["looking"])
+            _check_words(
+                screen=(looking.screen, SCREENS),
+                view=(looking.view, VIEWS),
+                notation=(looking.notation, CHOICES["notation"]),
+            )
+    goal = _read(Goal, keys)
+    goal.check()
+    return goal
+
+
+def _setup(keys: dict[str, Any], folder: Path) -> Setup:
+    if isinstance(keys.get("table"), str):
+        keys = {**keys, "table": load_table(keys["table"], folder)}
+    return make_setup(**keys)

@@ -1,0 +1,167 @@
+"""A course or a lab: lessons made of steps. docs/lessons.md describes their files."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xortui.engine.errors import InputError
+from xortui.engine.quantities import Parameter
+from xortui.engine.run import Run
+from xortui.engine.terms import Quantity
+from xortui.tutor import questions
+from xortui.tutor.goals import FIXED_KEYS, Goal, Looking, subjects
+from xortui.tutor.origin import Origin, at_row
+from xortui.tutor.placeholders import fill
+from xortui.tutor.progress import Progress
+from xortui.tutor.questions import Response
+from xortui.tutor.students import student_id
+
+SCREENS = ("tables", "playground", "train", "inspect")
+VIEWS = ("curve", "map", "hidden", "slope", "surface", "matrices", "check", "starts")
+LONGEST_TEXT = 225  # three lines of the panel
+
+
+class Texts(Struct, frozen=True):
+    text: str
+    hints: tuple[str, ...]
+
+
+class Step(Struct, frozen=True, dict=True, kw_only=True):
+    """`text`, `hints` and `point` still hold their placeholders: see `texts` and `point_for`."""
+
+    key: str  # such as "deltas/3": the lesson's id and the step's number
+    text: str
+    screen: str
+    origin: Origin  # its own setup, or else the lesson's most recent one
+    restarts: bool  # false if it carries on with the live network
+    row: int | None  # from 1
+    focus: str
+    view: str
+    goal: Goal
+    free: tuple[str, ...]  # those of FIXED_KEYS that the learner may have changed by now
+    hints: tuple[str, ...]
+    point: str
+    solution: str
+
+    @property
+    def start(self) -> Run | None:
+        """The run it starts with, or None to keep the live one."""
+        return self.origin.run if self.restarts else None
+
+    def begin(self, live: Run) -> Run:
+        """The run to show on entering it. A live run that is not the lesson's is replaced."""
+        if self.restarts or self.changed_key(live):
+            return self.origin.run
+        has_row = self.row is not None and self.row - 1 in live.setup.training_rows
+        return at_row(live, self.row) if has_row else live
+
+    def subject(self, run: Run) -> str | Parameter | None:
+        """The neuron, weight or bias to focus, if it names one and the run has it."""
+        return subjects(run.network).get(self.focus)
+
+    def texts(self, begun: Run) -> Texts:
+        """Filled in from the run that `begin` gave."""
+        return Texts(fill(self.text, begun), tuple(fill(hint, begun) for hint in self.hints))
+
+    def point_for(self, live: Run) -> str:
+        return fill(self.point, self.origin.run if self.goal.is_question else live)
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        """What a choice or direction offers. The answer is an option's number, from 1."""
+        return questions.options(self.goal, self.origin.run)
+
+    def met(self, run: Run, looking: Looking) -> bool:
+        """Never true of a question, nor of a step that is only read."""
+        wanted = self.goal.looking
+        if wanted and not wanted.is_shown_by(looking):
+            return False
+        return self.network_passes(run) if self.goal.checks_network else wanted is not None
+
+    def network_passes(self, run: Run) -> bool:
+        return not self.changed_key(run) and self.goal.holds(run)
+
+    def obstacle(self, run: Run) -> str:
+        """Why the goal cannot be met from here whatever the weights, or nothing."""
+        if not self.goal.checks_network:
+            return ""
+        if key := self.changed_key(run):
+            return f"This step needs the lesson's own {key}. Undo that change, or restart the step."
+        if not self.goal.in_time(run):
+            limit = f"within {self.goal.within:,} iterations" if self.goal.within else "by hand"
+            return f"This one is to be done {limit}. Press 0 to rewind."
+        return ""
+
+    def changed_key(self, run: Run) -> str:
+        """The first thing that makes the run another problem than the lesson's, or nothing."""
+        ours, theirs = self.origin.task_setup, run.setup
+        for key in FIXED_KEYS:
+            if key == "table":
+                same = ours.table.rows == theirs.table.rows
+            elif key == "layers":  # the outer two follow the table
+                same = ours.layers[1:-1] == theirs.layers[1:-1]
+            else:
+                same = getattr(ours, key) == getattr(theirs, key)
+            if not same and key not in self.free:
+                return key
+        return ""
+
+
+class Lesson(Struct, frozen=True):
+    id: str
+    title: str
+    minutes: int
+    steps: tuple[Step, ...]
+
+    def respond(self, index: int, typed: str, progress: Progress) -> Response:
+        """Judges an answer to a question, with credit for following through an earlier slip.
+
+        Raises InputError if `typed` is not a number or an option; that is not an attempt.
+        """
+        earlier: dict[Origin, dict[Quantity, str]] = {}
+        for _ in self._judged(progress, earlier):
+            pass
+        step = self.steps[index]
+        return questions.respond(step.goal, step.origin.run, typed, earlier.get(step.origin, {}))
+
+    def judged(self, progress: Progress) -> Iterator[tuple[Step, str, Response]]:
+        """Every attempt at this lesson's questions, in order, judged afresh."""
+        return self._judged(progress, {})
+
+    def _judged(
+        self, progress: Progress, earlier: dict[Origin, dict[Quantity, str]]
+    ) -> Iterator[tuple[Step, str, Response]]:
+        steps = {step.key: step for step in self.steps if step.goal.is_question}
+        for attempt in progress.attempts:
+            if step := steps.get(attempt.step):
+                run, theirs = step.origin.run, earlier.setdefault(step.origin, {})
+                try:
+                    response = questions.respond(step.goal, run, attempt.typed, theirs)
+                except InputError as error:  # only in a file that was edited
+                    response = Response(False, str(error))
+                if response.judgement:
+                    theirs[questions.asked(step.goal, run)] = attempt.typed
+                yield step, attempt.typed, response
+
+
+class Course(Struct, frozen=True):
+    id: str
+    title: str
+    lessons: tuple[Lesson, ...]
+    student: str = ""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for lesson in self.lessons for step in lesson.steps]
+
+    def for_student(self, student: str) -> "Course":
+        """The same lessons with this student's numbers."""
+        student = student_id(student)
+        own = {step.origin: step.origin.for_student(student) for step in self.steps}
+        lessons = (
+            replace(lesson, steps=tuple(replace(s, origin=own[s.origin]) for s in lesson.steps))
+            for lesson in self.lessons
+        )
+        return replace(self, lessons=tuple(lessons), student=student)

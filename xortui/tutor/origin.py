@@ -1,0 +1,91 @@
+"""The network that a step starts from, and each student's own numbers for it."""
+
+from functools import cached_property, lru_cache
+from hashlib import sha256
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xortui.engine.errors import InputError
+from xortui.engine.run import Run
+from xortui.engine.setup import Setup
+from xortui.explain.summary import checked_row
+from xortui.tutor.goals import Goal
+
+OWN = ("numbers", "seed")
+USUAL_TRAINING = 20_000  # one press of `t`
+_TRIES = 60
+
+
+class Draw(Struct, frozen=True):
+    """How one written setup becomes a student's own."""
+
+    setup: Setup
+    own: str = ""  # one of OWN, or "" for the same setup for everyone
+    place: str = ""  # lab, lesson and step
+    student: str = ""
+    tasks: tuple[Goal, ...] = ()  # what must stay achievable
+
+
+class Origin(Struct, frozen=True, dict=True):
+    """Nothing is computed until `run` is asked for, so opening a course or marking stays quick."""
+
+    draw: Draw
+    after: int = 0
+    row: int | None = None  # from 1
+
+    @cached_property
+    def run(self) -> Run:
+        run = _drawn(self.draw).advance(self.after)
+        return at_row(run, self.row)
+
+    @property
+    def task_setup(self) -> Setup:
+        """The table and layers of the task, with no search for a seed."""
+        return _drawn(self.draw).setup if self.draw.own == "numbers" else self.draw.setup
+
+    def for_student(self, student: str) -> "Origin":
+        return replace(self, draw=replace(self.draw, student=student)) if self.draw.own else self
+
+
+def at_row(run: Run, row: int | None) -> Run:
+    """The run with this row (from 1) next. In batch every row is, so it stays as it is."""
+    if row is None:
+        return run
+    index = checked_row(run.setup, row)
+    return run if run.network.batch or run.next_row == index else run.with_row(index)
+
+
+@lru_cache(maxsize=64)
+def _drawn(draw: Draw) -> Run:
+    if not draw.own:
+        return Run.start(draw.setup)
+    for attempt in range(_TRIES):
+        digest = sha256(f"{draw.place}\n{draw.student}\n{attempt}".encode()).digest()
+        run = _candidate(draw, int.from_bytes(digest[:4], "big"))
+        if all(_is_fair(goal, run) for goal in draw.tasks):
+            return run
+    raise InputError(
+        f"none of {_TRIES} starts tried both begins unsolved and meets the goals by training. "
+        "Allow more iterations with within, or give the goal a rate."
+    )
+
+
+def _candidate(draw: Draw, seed: int) -> Run:
+    if draw.own == "seed":
+        return Run.start(replace(draw.setup, seed=seed))
+    from xortui.tutor.practice import fresh_problem
+
+    return fresh_problem(seed, draw.setup.notation, draw.setup)
+
+
+def _is_fair(goal: Goal, run: Run) -> bool:
+    return not goal.holds(run) and (not goal.needs_training or goal.holds(trained_for(goal, run)))
+
+
+def trained_for(goal: Goal, run: Run) -> Run:
+    """What a learner gets by setting a rate that the goal allows, and training."""
+    if goal.rate and not goal.rate[0] <= run.rate <= goal.rate[1]:
+        run = run.with_rate(max(goal.rate[0], 0) / 2 + goal.rate[1] / 2)
+    limit = goal.within or max(USUAL_TRAINING, goal.iterations or 0)
+    return run.advance(max(limit - run.iteration, 0))

@@ -1,0 +1,28 @@
+"""Students' ids: one spelling for each student, and one safe file name."""
+
+import re
+import unicodedata
+from hashlib import sha256
+
+from xortui.engine.errors import InputError, quoted
+
+LONGEST_ID = 80
+
+
+def student_id(typed: str) -> str:
+    """`S001` and ` s001` are one student, with one set of numbers."""
+    plain = " ".join(unicodedata.normalize("NFKC", typed.casefold()).lower().split())
+    if not 0 < len(plain) <= LONGEST_ID or not plain.isprintable():
+        raise InputError(
+            f"A student id is from 1 to {LONGEST_ID} printable characters, not {quoted(typed)}."
+        )
+    return plain
+
+
+def file_stem(lab: str, student: str) -> str:
+    """A name that stays in its folder, and differs from any other student's on any disk."""
+    student = student_id(student)
+    safe = re.sub(r"[^a-z0-9_@.-]|\.\.", "-", student)
+    if safe != student:
+        safe += "+" + sha256(student.encode()).hexdigest()[:12]
+    return f"{lab}_{safe}"
