@@ -1,5 +1,6 @@
 """A student's hand-in: answers as typed and networks as they stood. It holds no score."""
 
+import json
 from hashlib import sha256
 from pathlib import Path
 
@@ -95,7 +96,7 @@ def _laid_out(handin: Handin) -> str:
     """JSON with one line for each attempt and each piece of evidence."""
 
     def line(value: object) -> str:
-        return msgspec.json.format(msgspec.json.encode(value).decode(), indent=0)
+        return json.dumps(msgspec.to_builtins(value))  # ASCII, which survives any mail or editor
 
     def block(brackets: str, lines: list[str], indent: str) -> str:
         inside = ",".join(f"\n{indent}  {each}" for each in lines)

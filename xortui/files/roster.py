@@ -57,7 +57,8 @@ def _lines(text: str) -> list[Line]:
 
 def _is_remark(cells: list[str]) -> bool:
     # Canvas puts "Points Possible" under its header, and Excel "sep=;" above.
-    return bool(re.fullmatch(r"#\s.*|sep=.?|Points Possible", cells[0]))
+    remarks = r"#\s.*|sep=.?|```\w*|(Points Possible|Total|Average|Count):?"
+    return bool(re.fullmatch(remarks, cells[0], re.IGNORECASE))
 
 
 def _letters(header: str) -> str:

@@ -11,6 +11,7 @@ from xortui.engine.run import Run
 from xortui.engine.setup import Setup
 from xortui.explain.summary import checked_row
 from xortui.tutor.goals import Goal
+from xortui.tutor.problems import fresh_problem, problem_row
 
 OWN = ("numbers", "seed")
 USUAL_TRAINING = 20_000  # one press of `t`
@@ -41,8 +42,8 @@ class Origin(Struct, frozen=True, dict=True):
 
     @property
     def task_setup(self) -> Setup:
-        """The table and layers of the task, with no search for a seed."""
-        return _drawn(self.draw).setup if self.draw.own == "numbers" else self.draw.setup
+        """As written: every student's has this table and these layers."""
+        return self.draw.setup
 
     def for_student(self, student: str) -> "Origin":
         return replace(self, draw=replace(self.draw, student=student)) if self.draw.own else self
@@ -74,9 +75,8 @@ def _drawn(draw: Draw) -> Run:
 def _candidate(draw: Draw, seed: int) -> Run:
     if draw.own == "seed":
         return Run.start(replace(draw.setup, seed=seed))
-    from xortui.tutor.practice import fresh_problem
-
-    return fresh_problem(seed, draw.setup.notation, draw.setup)
+    setup = fresh_problem(seed, draw.setup.notation, draw.setup)
+    return at_row(Run.start(setup), problem_row(setup) + 1)
 
 
 def _is_fair(goal: Goal, run: Run) -> bool:
