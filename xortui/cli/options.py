@@ -38,9 +38,18 @@ def _word_option(key: str, text: str) -> Any:
     return click.option(f"--{key}", metavar="WORD", help=f"{text}: {', '.join(CHOICES[key])}.")
 
 
+def _columns_option(kind: str, example: str) -> Callable[[Command], Command]:
+    text = f"The table's {kind}s, by name or number, such as {example}."
+    return click.option(f"--{kind}s", f"{kind}_columns", metavar="COLUMNS", help=text)
+
+
+inputs_option = _columns_option("input", "A,B or 2-3")
+outputs_option = _columns_option("output", "Y or 1")
 _SETUP = {
     "preset": _word_option("preset", "Supplies whatever is left out"),
     "table": click.option("--table", metavar="SOURCE", help="A gate, an expression or a file."),
+    "input_columns": inputs_option,
+    "output_columns": outputs_option,
     "layers": click.option(
         "--layers",
         metavar="SIZES",

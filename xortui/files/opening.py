@@ -1,5 +1,6 @@
 """Turns FILE and the setup options into a run."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -7,29 +8,49 @@ from msgspec.structs import replace
 
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
-from xortui.engine.setup import make_setup
+from xortui.engine.setup import make_setup, typed
 from xortui.files import saved
 from xortui.files.disk import MAX_FILE_BYTES, decoded, parse_toml, read_bytes
 from xortui.files.saved import Saved
-from xortui.files.tables import load_table
+from xortui.files.tables import (
+    TABLE_SUFFIXES,
+    Reading,
+    read_table,
+    refuse_workbook,
+    table_in,
+    with_columns,
+)
 
 _EXAMPLES = Path(__file__).parent / "examples"
 EXAMPLES = ("mazur", "han-kamber", "relu-xor")
+_ROWS = ("inputs", "targets")
+_COLUMNS = {"input_columns": "inputs", "output_columns": "outputs"}  # with their flags
+_STARTS_WITH_KEY = re.compile(r"(\s|#.*\n){0,9999}(?!sep=)[a-z_]{2,} *=")
 
 
 def open_run(source: str | None = None, **options: Any) -> Saved:
-    """Opens a setup, a saved run or a published example. Options win over the file."""
+    """Opens a setup, a table, a saved run or a published example. Options win over the file.
+
+    The options are a setup's keys, and `input_columns` and `output_columns` for its table.
+    """
     if source is None:
         return _started({}, Path(), options)
     path = Path(source)
     if source in EXAMPLES and not path.is_file():
         path = _EXAMPLES / f"{source}.toml"
-    data = read_bytes(path, saved.MAX_SAVED_BYTES)
-    if path.suffix == ".json" or data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
+    refuse_workbook(path)
+    data, suffix = read_bytes(path, saved.MAX_SAVED_BYTES), path.suffix.lower()
+    if suffix == ".json" or data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
         return _continued(saved.decode(data.removeprefix(b"\xef\xbb\xbf"), path), path, options)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
-    keys = parse_toml(decoded(data, path), path)
+    text = decoded(data, path)
+    if suffix in TABLE_SUFFIXES or not (suffix == ".toml" or _STARTS_WITH_KEY.match(text)):
+        if "table" in options:
+            raise InputError(f"{path} is a table, so --table cannot give another.")
+        reading = table_in(text, path, *(options.pop(key, None) for key in _COLUMNS))
+        return replace(_started({"table": reading.table}, Path(), options), notes=reading.notes)
+    keys = parse_toml(text, path)
     try:
         return _started(keys, path.parent, options)
     except InputError as error:
@@ -38,12 +59,18 @@ def open_run(source: str | None = None, **options: Any) -> Saved:
 
 def _started(keys: dict[str, Any], folder: Path, options: dict[str, Any]) -> Saved:
     if "table" in options:
-        keys = {key: value for key, value in keys.items() if key not in ("inputs", "targets")}
+        keys = {key: value for key, value in keys.items() if key not in (*_ROWS, *_COLUMNS)}
         folder = Path()
-    keys = {**keys, **options}
+    keys, reading = {**keys, **options}, None
+    inputs, outputs = (typed(key, keys.pop(key), str) if key in keys else None for key in _COLUMNS)
     if isinstance(keys.get("table"), str):
-        keys["table"] = load_table(keys["table"], folder)
-    return Saved(Run.start(make_setup(**keys)))
+        reading = read_table(keys["table"], folder, inputs, outputs)
+    elif inputs is not None or outputs is not None:
+        given = {key: keys.pop(key) for key in ("table", *_ROWS) if key in keys}
+        reading = with_columns(Reading(make_setup(**given).table), inputs, outputs)
+    if reading:
+        keys["table"] = reading.table
+    return Saved(Run.start(make_setup(**keys)), notes=reading.notes if reading else ())
 
 
 def _continued(opened: Saved, path: Path, options: dict[str, Any]) -> Saved:
@@ -56,6 +83,6 @@ def _continued(opened: Saved, path: Path, options: dict[str, Any]) -> Saved:
         else:
             raise InputError(
                 f"{path} is a saved run, so only --rate and --notation can change, "
-                f"not --{key.replace('_', '-')}."
+                f"not --{_COLUMNS.get(key, key).replace('_', '-')}."
             )
     return replace(opened, run=run)

@@ -1,9 +1,84 @@
-"""Finds the table that a name stands for."""
+"""Finds the table that a name, an expression or a file stands for. See docs/tables.md."""
 
+import os
+import re
 from pathlib import Path
 
-from xortui.engine.table import Table, named_table
+from msgspec import Struct
+
+from xortui.engine.errors import InputError, unknown
+from xortui.engine.table import TABLE_NAMES, Table, named_table
+from xortui.files.disk import read_text
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".md")
+WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+_SPELLINGS = {
+    **{name.replace("-", ""): name for name in TABLE_NAMES},
+    **dict.fromkeys(["exclusiveor", "exor"], "xor"),
+    **dict.fromkeys(["exclusivenor", "exnor", "nxor"], "xnor"),
+    **dict.fromkeys(["3parity", "3xor", "xor3"], "parity3"),
+    **dict.fromkeys(["4parity", "4xor", "xor4"], "parity4"),
+    **dict.fromkeys(["maj", "3majority", "majority3", "majorityvote"], "majority"),
+    **dict.fromkeys(["mux", "mux2", "21mux", "2to1mux", "2to1multiplexer"], "multiplexer"),
+    "multiplexor": "multiplexer",
+}
+_FILLER = re.compile(r"bits?|inputs?|gate|[\s_:-]")
+_FILE_NAME = re.compile(r"[/\\]|\.[a-z]{3,7}$|\.md$", re.IGNORECASE)
 
 
-def load_table(source: str, folder: Path = Path()) -> Table:
-    return named_table(source)
+class Reading(Struct, frozen=True):
+    table: Table
+    notes: tuple[str, ...] = ()  # every choice made on the user's behalf, a sentence each
+
+
+def load_table(
+    source: str, folder: Path = Path(), inputs: str | None = None, outputs: str | None = None
+) -> Table:
+    return read_table(source, folder, inputs, outputs).table
+
+
+def read_table(
+    source: str, folder: Path = Path(), inputs: str | None = None, outputs: str | None = None
+) -> Reading:
+    """`inputs` and `outputs` list columns by name or number, such as "A,B" or "2-3"."""
+    if name := _SPELLINGS.get(_FILLER.sub("", source.lower())):
+        return with_columns(Reading(named_table(name)), inputs, outputs)
+
+    # The os.path functions never raise, however long or odd an expression is.
+    path = folder / (os.path.expanduser(source) if source.startswith("~/") else source)  # noqa: PTH111
+    if os.path.isfile(path) or _FILE_NAME.search(source):  # noqa: PTH113
+        refuse_workbook(path)
+        return table_in(read_text(path), path, inputs, outputs)
+
+    from xortui.files import expression
+
+    if not expression.has_operator(source):
+        error = unknown("table", source, TABLE_NAMES)
+        raise InputError(f"{error} It is not a file either, or an expression such as 'A xor B'.")
+    return with_columns(Reading(*expression.read(source)), inputs, outputs)
+
+
+def refuse_workbook(path: Path) -> None:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        raise InputError(f"Cannot read {path}: save the spreadsheet as CSV first.")
+
+
+def table_in(text: str, path: Path, inputs: str | None, outputs: str | None) -> Reading:
+    """The table in a file's text."""
+    from xortui.files.columns import divide
+    from xortui.files.sheet import read_sheet
+
+    try:
+        return Reading(*divide(read_sheet(text), path.name, inputs, outputs))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def with_columns(reading: Reading, inputs: str | None, outputs: str | None) -> Reading:
+    """A finished table with other columns as its inputs or outputs."""
+    if inputs is None and outputs is None:
+        return reading
+    from xortui.files.columns import divide
+    from xortui.files.sheet import sheet_of
+
+    return Reading(*divide(sheet_of(reading.table), reading.table.name, inputs, outputs))

@@ -30,8 +30,11 @@ def command(
 
     Each comes as symbols, numbers, result and a sentence, in plain lines that suit a screen reader.
     """
-    run = open_run(file, **options).run
+    opened = open_run(file, **options)
+    run = opened.run
     index = None if row is None else checked_row(run.setup, row)
+    for note in opened.notes:
+        (complain if as_json else say)(note)
     run = trained(run, after or 0)
     if run.diverged:
         complain(verdict(run))

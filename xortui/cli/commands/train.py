@@ -57,6 +57,8 @@ def command(
         except FileInTheWay as error:
             raise InputError(f"{error} Add --force to replace it.") from None
 
+    for note in opened.notes:
+        (complain if as_json else say)(note)
     run = trained(opened.run, iterations, until_solved)
     if save:
         write_file(save, saved.encode(replace(opened, run=run)), force)

@@ -1,0 +1,235 @@
+import json
+from itertools import product
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from xortui.cli.root import run
+from xortui.engine.errors import InputError
+from xortui.files.opening import open_run
+from xortui.files.tables import load_table, read_table, table_in
+
+ROWS = ((0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0))
+
+
+def rows(form="{},{},{}", words="01", end="\n"):
+    """XOR's rows; {n} is a row's number."""
+    lines = (form.format(*(words[bit] for bit in row), n=n) for n, row in enumerate(ROWS, 1))
+    return "".join(line + end for line in lines)
+
+
+def read(text, inputs=None, outputs=None):
+    return table_in(text, Path("t.csv"), inputs, outputs)
+
+
+CLEAN = "P,Q,F\n" + rows()
+GATES = "A,B,AND,OR,XOR\n0,0,0,0,0\n0,1,0,1,1\n1,0,0,1,1\n1,1,1,1,0\n"
+FORMS = {
+    "clean": CLEAN,
+    "semicolons": "P;Q;F\n" + rows("{};{};{}", ["0,0", "1,0"]),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": "P   Q F\n" + rows("  {} {}\t{} "),
+    "comma and space": CLEAN.replace(",", ", "),
+    "trailing commas": "P,Q,F\n" + rows("{},{},{},,"),
+    "quoted": '"P","Q","F"\n' + rows('"{}", "{}","{}"'),
+    "markdown": "# Lab 1\n\nOur table, at last.\n\n| P | Q | **F** |\n|:-:|-|---|\n"
+    + rows("| {} | {} | `{}` |")
+    + "\nThat is all.\n",
+    "bare markdown": "P | Q | F\n--- | --- | ---\n" + rows("{} | {} | {}"),
+    "logisim": "# Truth table\n# Exported on 1 2 2020\n\nP Q | F\n~~~~~~~\n" + rows("{} {} | {}"),
+    "boxed": "+---+---+---+\n| P | Q | F |\n+===+===+===+\n" + rows("| {} | {} | {} |"),
+    "bar column": "P,Q,|,F\n" + rows("{},{},|,{}"),
+    "bar and commas": "P,Q | F\n" + rows("{},{} | {}"),
+    "blank column": "P,Q,,F\n" + rows("{},{},,{}"),
+    "arrows": "P Q -> F\n" + rows("{} {} -> {}  # row {n}"),
+    "two headers": "Inputs,,Output\n" + CLEAN,
+    "two headers, spaced": "Inputs | Output\nP Q | F\n" + rows("{} {} | {}"),
+    "roles below": "P,Q,F\nin,in,out\n" + rows(),
+    "units": "P,Q,F\n(bit),(bit),(bit)\n" + rows(),
+    "dashes for units": "P,Q,F\n-,-,-\n" + rows(),
+    "remarks": "P,Q,F,Remarks\n" + rows("{},{},{},").replace("1,1,0,", "1,1,0,both on"),
+    "titles": "Lab 3, part 2\nYear,2024,\nXOR,,\n,,\n" + CLEAN,
+    "spaced titles": "Table 1\nLab 3 part 2\nP Q F\n" + rows("{} {} {}"),
+    "empty rows": "\n\nP,Q,F\n" + rows(end="\n,,\n \n"),
+    "row numbers": "Row,P,Q,F\n" + rows("{n},{},{},{}"),
+    "row numbers under #": "#,P,Q,F\n" + rows("{n},{},{},{}"),
+    "row numbers under a spaced #": "# P Q F\n" + rows("{n} {} {} {}"),
+    "row numbers under any name": "m,P,Q,F\n" + rows("{n},{},{},{}"),
+    "pandas": ",P,Q,F\n" + rows("{n},{},{},{}"),
+    "R": '"P" "Q" "F"\n' + rows('"{n}" {} {} {}'),
+    "numpy": "# P Q F\n" + rows("{} {} {}", ["0.000e+00", "1.000e+00"]),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "T/F": "P,Q,F\n" + rows(words="FT"),
+    "TRUE/false": "P,Q,F\n" + rows(words=["false", "TRUE"]),
+    "yes/no": "P,Q,F\n" + rows(words=["No", "yes"]),
+}
+
+
+@pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
+def test_every_form_reads_as_the_clean_one(text):
+    reading = read(text)
+    table = reading.table
+    assert (table.input_names, table.output_names, table.rows) == (("P", "Q"), ("F",), ROWS)
+    assert reading.notes[0].startswith("Inputs: P, Q")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [rows(), rows(words="FT"), rows("{n} {} {} {}"), "XOR\n" + rows(), "0,1,2\n" + rows()],
+)
+def test_without_names(text):
+    table = read(text).table
+    assert (table.rows, len(table.input_names)) == (ROWS, 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_encodings(encoding, tmp_path):
+    (tmp_path / "t.txt").write_text("P,Q,Größe\n" + rows(), encoding)
+    table = load_table("t.txt", tmp_path)
+    assert (table.input_names, table.output_names, table.rows) == (("P", "Q"), ("Größe",), ROWS)
+
+
+def test_spaced_headings_with_operators():
+    assert read("A B A xor B\n" + rows("{} {} {}")).table.output_names == ("A xor B",)
+
+
+def test_values_are_kept_as_written():
+    assert read(rows("{};{};{}", ["0,01", "0,99"])).table.rows[1] == (0.01, 0.99, 0.99)
+    assert read(rows(words=["−1", "+1"])).table.rows[1] == (-1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs", "outputs", "names"),
+    [
+        (GATES, None, None, "A B | AND OR XOR"),
+        (GATES, None, "xor", "A B | XOR"),
+        (GATES, "1-3", None, "A B AND | OR XOR"),
+        (GATES, "B, A", "5 3", "B A | XOR AND"),
+        (GATES.replace("1,1,1,1,0\n", ""), None, None, "A B | AND OR XOR"),
+        (CLEAN, None, "1", "Q F | P"),
+        (CLEAN, "Q,F", None, "Q F | P"),
+        ("target,P,Q\n" + rows(), None, None, "P Q | target"),
+        ("i1,i2,o1,o2\n0.05,0.1,0.01,0.99\n", None, None, "i1 i2 | o1 o2"),
+        ("a b | c d\n0.5 0.2 | 0.1 0.3\n", None, None, "a b | c d"),
+        ("t,u,v\n1,0.5,0\n2,0.7,1\n3,0.1,1\n", None, None, "t u | v"),
+        ("P,Q,F,why\n" + rows("{},{},{},because"), "P,Q", "F", "P Q | F"),
+    ],
+)
+def test_which_columns(text, inputs, outputs, names):
+    table = read(text, inputs, outputs).table
+    assert " ".join([*table.input_names, "|", *table.output_names]) == names
+
+
+def test_columns_of_a_named_table():
+    reading = read_table("full adder", outputs="carry")
+    assert reading.table.rows == load_table("majority").rows
+    assert "Not used: column 4 (sum)." in reading.notes
+
+
+def test_nothing_is_dropped_unsaid():
+    reading = read("My table\n" + CLEAN + "# 1,1,1\n0,1,0\n0,0,0\n")
+    assert len(reading.table.rows) == 6
+    notes = " ".join(reading.notes)
+    for said in ("line 1 as a title", "line 7 as a comment", "Lines 4 and 8 contradict"):
+        assert said in notes
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no rows"),
+        ("A,B,Y\n", "no rows"),
+        (CLEAN.replace("0,1,1", "0,,1"), "Line 3, column 2 (Q): the cell is empty"),
+        (CLEAN.replace("0,1,1", "0,1"), "Line 3, column 3 (F): the cell is empty"),
+        (CLEAN.replace("0,1,1", "0,1,1,1"), "Line 3 has 4 cells"),
+        (CLEAN.replace("0,1,1", "0,one,1"), "Line 3, column 2 (Q): 'one' is not a number"),
+        (CLEAN.replace("0,1,1", "0,nan,1"), "Line 3, column 2 (Q): 'nan'"),
+        (CLEAN.replace("0,0,0", "0,O,O"), "Line 2, column 2 (Q): 'O'"),
+        (CLEAN.replace("0,0,0", "O,O,O"), "Line 2"),
+        (CLEAN.replace("0,0,0", "0,,"), "Line 2, column 2 (Q): the cell is empty"),
+        (rows().replace("0,0,0", "0,x,0"), "Line 1, column 2: 'x'"),
+        (rows(words="FT").replace("F,F,F", "F,?,F"), "Line 1, column 2: '?'"),
+        (CLEAN.replace("0,1,1", "#N/A,1,1"), "Line 3, column 1 (P): '#N/A'"),
+        ("P,Q,F\n" + rows("{},,{}"), "Line 2: the column 'Q' is empty"),
+        (CLEAN + "the end\n", "Line 6 is not a row"),
+        ("A,B,C,Y\n" + rows(), "Line 1 names 4 columns"),
+        (rows("{}{} {}"), "Line 1, column 1: '00' looks like several bits"),
+        (rows("{},{};{}"), "could be one number or two"),
+        ("x\ty\n1,250\t0\n2,500\t1\n", "Line 2, column 1 (x): the mark in '1,250'"),
+        ("1,0.5,0\n2,0.7,1\n3,0.1,1\n", "row numbers or an input"),
+        ("a,b,c,d\n0,0,0,0\n0,1,1,0\n1,0,1,0\n", "from 2 to 3 could be the inputs"),
+        ("0,1\n" * 4097, "limit is 4,096"),
+        ("\n" * 100_000, "limit"),
+        ("0," * 5000, "limit"),
+        ("0.5," * 12, "limit is 8"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_fault_is_named_with_its_place(text, message):
+    with pytest.raises(InputError) as error:
+        read(text)
+    assert str(error.value).startswith("t.csv: ")
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs", "message"),
+    [("Z", None, "Unknown column 'Z'"), (None, "4", "1 to 3"), ("P,Q", "Q", "twice")],
+)
+def test_faulty_column_lists(inputs, outputs, message):
+    with pytest.raises(InputError, match=message):
+        read(CLEAN, inputs, outputs)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(2, 4), st.integers(1, 3), st.sampled_from(",;\t |"), st.randoms())
+def test_any_complete_truth_table_comes_back(inputs, outputs, mark, random):
+    table = [(*row, *random.choices((0, 1), k=outputs)) for row in product((0, 1), repeat=inputs)]
+    random.shuffle(table)
+    result = read("\n".join(mark.join(map(str, row)) for row in table)).table
+    assert (result.rows, len(result.input_names)) == (tuple(table), inputs)
+
+
+pieces = st.sampled_from([*'0011,,,;\t |\n\n\n"#-.TFAy2', "in", "out", "0,1,1\n", "1 0 | 1\n"])
+lists = st.none() | st.sampled_from(["1", "A", "1-2", "y,2", "", ","])
+
+
+@settings(derandomize=True, deadline=None, max_examples=600)
+@given(st.lists(pieces | pieces | st.characters(), max_size=30).map("".join), lists, lists)
+def test_any_file_gives_a_table_or_a_message(text, inputs, outputs):
+    try:
+        reading = read(text, inputs, outputs)
+    except InputError as error:
+        assert str(error).startswith("t.csv: ")
+    else:
+        assert all(note.isprintable() for note in reading.notes)
+
+
+def test_opening_tells_tables_from_setups(tmp_path):
+    (tmp_path / "table.txt").write_text(GATES)
+    (tmp_path / "setup.txt").write_text('# mine\ntable = "table.txt"\noutput_columns = "OR"\n')
+    assert open_run(str(tmp_path / "table.txt")).run.setup.layers == (2, 4, 3)
+    opened = open_run(str(tmp_path / "setup.txt"))
+    assert opened.run.setup.table.rows == load_table("or").rows
+    assert "Outputs: OR" in opened.notes[0]
+    assert open_run(input_columns="B,A").run.setup.table.inputs[1] == (1, 0)
+
+
+def test_commands_show_how_a_file_was_read(tmp_path, capsys):
+    path = tmp_path / "t.csv"
+    path.write_text("\x1b[2JF,P,Q\n" + rows("{2},{0},{1}", ["-1", "1"]))
+    assert run(["table", str(path), "--outputs", "1", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["targets"] == [[-1], [1], [1], [-1]]
+    assert "Inputs: P, Q (columns 2 and 3)" in err
+    assert "tanh" in err
+    for command in ("table", "train", "explain"):
+        assert run([command, str(path), "--inputs", "P,Q", "--ascii"]) == 0
+        out = capsys.readouterr().out
+        assert "Inputs: P, Q" in out
+        assert "\x1b" not in out
+    assert run(["train", str(path), "--table", "or"]) == 2
