@@ -1,0 +1,72 @@
+"""`xortui export`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from xortui.cli.options import count_option, file_argument, setup_options
+from xortui.cli.output import complain, say, trained
+from xortui.engine.errors import InputError, unknown
+from xortui.engine.run import MAX_ITERATIONS
+from xortui.explain.summary import checked_row, verdict
+from xortui.files.disk import FileInTheWay, check_writable, write_file
+from xortui.files.export import FORMATS, PAGES, default_iterations, export
+from xortui.files.export.history import spacing
+from xortui.files.opening import open_run
+
+
+@click.command("export")
+@file_argument
+@click.option("--to", metavar="FORMAT", required=True, help=f"One of {', '.join(FORMATS)}.")
+@click.option("-o", "path", type=Path, metavar="FILE", help="Write here, not to standard output.")
+@click.option("--force", is_flag=True, help="Let -o replace a file.")
+@count_option("--iterations", "Iterations to train (20,000 for a script or CSV of a new run).")
+@count_option("--after", "The same as --iterations, as in explain.")
+@count_option("--row", "Markdown and LaTeX: the row to work through, from 1.", 1)
+@setup_options
+def command(
+    file: str | None,
+    to: str,
+    path: Path | None,
+    force: bool,
+    iterations: int | None,
+    after: int | None,
+    row: int | None,
+    options: dict[str, Any],
+) -> None:
+    """Write a run as a script, as CSV, or as one worked iteration.
+
+    numpy and torch reproduce the run from its starting weights, csv is its history, and markdown
+    and latex work through the iteration about to be applied.
+    """
+    if to not in FORMATS:
+        raise unknown("format", to, FORMATS)
+    if iterations is not None and after is not None:
+        raise InputError("Give --iterations or --after, not both.")
+    if row is not None and to not in PAGES:
+        raise InputError(f"--row is for {' and '.join(PAGES)}; {to} holds the whole run.")
+    opened = open_run(file, **options)
+    run = opened.run
+    index = None if row is None else checked_row(run.setup, row)
+    count = next(n for n in (iterations, after, default_iterations(run, to)) if n is not None)
+    if run.iteration + count > MAX_ITERATIONS:
+        raise InputError(f"That would pass the limit of {MAX_ITERATIONS:,} iterations a run.")
+    if path:
+        try:
+            check_writable(path, force)
+        except FileInTheWay as error:
+            raise InputError(f"{error} Add --force to replace it.") from None
+
+    for note in opened.notes:
+        complain(note)
+    run = trained(run, count)
+    if run.diverged:
+        complain(verdict(run))
+    if to == "csv" and spacing(run) > 1:
+        complain(f"This run is long, so the CSV has a line every {spacing(run):,} iterations.")
+    text = export(run, to, 0, index)
+    if path:
+        write_file(path, text.encode(), force)
+    else:
+        say(text, end="")

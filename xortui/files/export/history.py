@@ -1,0 +1,41 @@
+"""A run's history as CSV. Every line is replayed, so it holds that iteration's true values."""
+
+from bisect import bisect_right
+
+from xortui.engine.measure import score
+from xortui.engine.run import Run
+from xortui.engine.training import quick_stretch, rows_from, trace
+
+BUDGET = 2_000_000  # a line costs the weights it holds plus the rows its error is measured on
+
+
+def spacing(run: Run) -> int:
+    """How many iterations lie between lines: 1, or the power of ten that fits the budget."""
+    lines = BUDGET // (len(run.network.parameters) + len(run.setup.training_rows))
+    step = 1
+    while run.iteration // step > lines:
+        step *= 10
+    return step
+
+
+def history(run: Run) -> str:
+    setup, parameters, end = run.setup, run.network.parameters, run.iteration
+    wanted = sorted({*range(0, end, spacing(run)), *(each.iteration for each in run.edits), end})
+    lines = [
+        ["iteration", "error", "solved", "rate", "next_row", *(str(p.new) for p in parameters)]
+    ]
+    done = 0
+    while done < len(wanted):
+        moment = run.go_to(start := wanted[done]).now
+        # Replaying knows nothing of edits, so stop short of the next one.
+        last = min(start + quick_stretch(setup), run.history.next_edit(start) - 1)
+        steps = [each - start for each in wanted[done : bisect_right(wanted, max(last, start))]]
+        states = trace(setup, moment, steps[-1] + 1)[steps]
+        errors, solved = score(setup, states.T)
+        rows = None if run.network.batch else rows_from(setup, moment, steps[-1] + 1)
+        for step, error, is_solved, state in zip(steps, errors, solved, states, strict=True):
+            row = str(rows[step] + 1) if rows else "all"
+            cells = (start + step, float(error), int(is_solved), moment.rate)
+            lines.append([*map(repr, cells), row, *map(repr, state[: len(parameters)].tolist())])
+        done += len(steps)
+    return "".join(",".join(line) + "\n" for line in lines)
