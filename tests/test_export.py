@@ -119,7 +119,7 @@ def test_pages_hold_every_equation(seed):
     steps = explain_all(run.worked(), Notation.of(run.setup))
     markdown, latex = export(run, "markdown"), export(run, "latex")
     assert re.findall(r"[=≈] (\S+)\n```\n", markdown) == [step.result for step in steps]
-    results = re.findall(r"\{\} (\S+)\n\\end\{align\*\}", latex)
+    results = re.findall(r"&(?:=|\\approx) (\S+)\n\\end\{align\*\}", latex)
     plain = [each.replace(r"{\times}10^{", "e").rstrip("}") for each in results]
     assert plain == [step.result for step in steps]
     assert latex.isascii()

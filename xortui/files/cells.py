@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from xortui.engine.errors import InputError
-from xortui.engine.table import MAX_ROWS
+from xortui.engine.table import MAX_COLUMNS, MAX_ROWS
 from xortui.explain.figures import read_number
 
 MAX_LINES = 5 * MAX_ROWS  # with comments, rules and empty lines
@@ -44,7 +44,7 @@ class Line(Struct, frozen=True):
         return _is_comment(self.text)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=MAX_ROWS * 2 * MAX_COLUMNS)
 def worth(cell: str) -> float | None:
     """A number as written, a word such as TRUE as 1 or 0, and anything else as None."""
     if cell.lower() in WORDS:
@@ -63,6 +63,8 @@ def cut(text: str) -> tuple[list[Line], str]:
     is_markdown = sum(text.lstrip().startswith("|") for text in sample) > 1
     ways = [("|", False), (" ", True)] if is_markdown else _WAYS
     mark, bars = max(ways, key=lambda way: sum(_sense(_cells(text, *way)) for text in sample))
+    if not any(_sense(_cells(text, mark, bars)) for text in sample):
+        return [], mark
     lines = []
     for number, each in texts:
         line = Line(number, each, _cells(each, mark, bars))

@@ -132,7 +132,7 @@ def _first_row(lines: list[Line]) -> int:
 def _check_widths(body: list[Line], named: int) -> None:
     usual = Counter(len(line.filled) for line in body).most_common(1)[0][0]
     for line in body:
-        if not _values(line):
+        if all(worth(cell) is None for cell in line.filled):
             raise InputError(
                 f"Line {line.number} is not a row of values: {quoted(line.text.strip())}. "
                 "If it is a comment, start it with #."

@@ -50,7 +50,7 @@ def _aligned(step: Explained) -> str:
     sides = {
         f"{_maths(step.symbol)} &{step.assign}": step.symbols,
         "&=": step.numbers,
-        f"&{_maths(step.relation)}{{}}": step.result,
+        f"&{_maths(step.relation)}": step.result,
     }
     lines = [f"  {left} {_broken(right)}" for left, right in sides.items()]
     return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
