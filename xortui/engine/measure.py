@@ -1,6 +1,7 @@
 """Forward passes in bulk: many rows, pixels or networks at once. Nothing here moves a weight."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -33,27 +34,35 @@ def activity(
     return _compute(network, tuple(map(out, neurons)), state, row)
 
 
-def row_costs(setup: Setup, state: Sequence[float]) -> Floats:
-    """What each training row costs under the setup's loss."""
-    return _compute(setup.network, (ROW_ERROR,), state, setup.columns)[0]
+def row_costs(setup: Setup, state: Sequence[float], row: int | None = None) -> Floats:
+    """What each training row, or just this row of the table, costs under the setup's loss."""
+    columns = setup.columns if row is None else setup.table.columns[:, row : row + 1]
+    return _compute(setup.network, (ROW_ERROR,), state, columns)[0]
 
 
 def score(setup: Setup, states: Floats) -> tuple[Floats, NDArray[np.bool_]]:
-    """The error E of each state, indexed [value][state], and whether it is solved."""
-    network, columns = setup.network, setup.columns[:, :, None]
+    """The error E of each state, indexed [value][state], and whether it is solved.
+
+    A state gets the same bits whichever others it is scored with.
+    """
+    network, rows, count = setup.network, len(setup.training_rows), states.shape[1]
+    # NumPy is quick along the last axis, so the longer of rows and states goes there.
+    rows_last = rows > 64
+    columns = setup.columns[:, None, :] if rows_last else setup.columns[:, :, None]
     inputs, targets = columns[: len(network.inputs)], columns[len(network.inputs) :]
-    count = states.shape[1]
     errors, worst = np.zeros(count), np.zeros(count)
-    block = max(1, 8192 // columns.shape[1])  # arrays that stay in the processor's cache
+    block = max(1, 8192 // rows)  # arrays that stay in the processor's cache
     with np.errstate(all="ignore"):
         for start in range(0, count, block):
             part = slice(start, start + block)
             values = np.ascontiguousarray(states[:, part])
-            # A lone state goes in as floats, which NumPy applies far faster than 1-wide arrays.
-            state = values if values.shape[1] > 1 else values[:, 0].tolist()
+            state = values[:, :, None] if rows_last else values
+            if values.shape[1] == 1:  # NumPy applies floats far faster than 1-wide arrays
+                state = values[:, 0].tolist()
             outputs = activity(network, state, inputs, network.outputs)
-            for target, actual in zip(targets, outputs, strict=True):
-                miss = np.abs(target - actual)
-                errors[part] += 0.5 * (miss * miss).sum(axis=0)
-                worst[part] = np.maximum(worst[part], miss.max(axis=0))
+            misses = [np.abs(d - a) for d, a in zip(targets, outputs, strict=True)]
+            squares = reduce(np.add, [miss * miss for miss in misses])
+            # sum(axis=0) would add in one order for a lone state and in another for several.
+            errors[part] = 0.5 * (squares.sum(axis=1) if rows_last else reduce(np.add, squares))
+            worst[part] = reduce(np.maximum, misses).max(axis=int(rows_last))
     return errors, worst <= SOLVED_WITHIN

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from xortui.engine.errors import InputError
 from xortui.engine.history import Curve, History, Moment, bucket_starts, is_checkpoint, packed
@@ -17,7 +18,7 @@ from xortui.engine.measure import Floats, activity, row_costs, score
 from xortui.engine.network import Network
 from xortui.engine.quantities import Parameter
 from xortui.engine.setup import Setup, check_rate
-from xortui.engine.training import quick_stretch, rows_from, trace
+from xortui.engine.training import quick_stretch, replay, rows_from, trace
 from xortui.engine.worked import Worked, work_out
 
 MAX_ITERATIONS = 10**9
@@ -148,11 +149,7 @@ class Run(Struct, frozen=True, dict=True):
             return replace(self, now=moment).advance(iteration - moment.iteration)
         if moment.iteration < self.iteration <= iteration:
             moment = self.now
-        while moment.iteration < iteration:
-            count = min(iteration - moment.iteration, 2 * quick_stretch(self.setup))
-            state = trace(self.setup, moment, count)[-1]
-            moment = Moment(moment.iteration + count, state.tobytes(), moment.rate)
-        return replace(self, now=moment)
+        return replace(self, now=replay(self.setup, moment, iteration))
 
     def _trained_to(self, stop: int, until_solved: bool) -> Run:
         now, history = self.now, self.history
@@ -162,7 +159,9 @@ class Run(Struct, frozen=True, dict=True):
         measured = np.flatnonzero(iterations % (1 if few_rows else self.setup.epoch_length) == 0)
         errors, solved = score(self.setup, states.T if few_rows else states[measured].T)
 
-        last = _last_finite(self.setup, states, errors if few_rows else None)
+        last, is_known = len(states) - 1, now.iteration < history.end.iteration
+        if not is_known:
+            last = _last_finite(self.setup, states, measured, errors)
         diverged = last < len(states) - 1
         if until_solved and len(hits := measured[solved & (measured > 0) & (measured <= last)]):
             last, diverged = int(hits[0]), False
@@ -173,7 +172,7 @@ class Run(Struct, frozen=True, dict=True):
             )
 
         reached = moment(last)
-        if now.iteration < history.end.iteration:
+        if is_known:
             known = history.latest(reached.iteration)
             return replace(self, now=known if known.iteration == reached.iteration else reached)
 
@@ -230,15 +229,14 @@ class Run(Struct, frozen=True, dict=True):
         return self
 
 
-def _last_finite(setup: Setup, states: Floats, errors: Floats | None) -> int:
-    """The last state before a weight or the error overflows; `errors` if all are known."""
-    if errors is not None and np.isfinite(errors).all() and np.isfinite(states[-1]).all():
-        return len(states) - 1
+def _last_finite(setup: Setup, states: Floats, measured: NDArray[np.intp], errors: Floats) -> int:
+    """The last state before a weight or the error overflows, given the `measured` errors."""
+    known = dict(zip(measured[-1:].tolist(), errors[-1:], strict=True))
+    # An error can overflow and come back, as when the next step kills every ReLU.
+    limit = int(min(measured[~np.isfinite(errors)], default=len(states) - 1))
 
     def overflowed(index: int) -> bool:
-        error = score(setup, states[index][:, None])[0] if errors is None else errors[: index + 1]
-        return not (np.isfinite(states[index]).all() and np.isfinite(error).all())
+        error = known[index] if index in known else score(setup, states[index][:, None])[0][0]
+        return not (math.isfinite(error) and np.isfinite(states[index]).all())
 
-    if not overflowed(len(states) - 1):
-        return len(states) - 1
-    return bisect_left(range(1, len(states)), True, key=overflowed)
+    return bisect_left(range(1, limit), True, key=overflowed) if overflowed(limit) else limit

@@ -76,7 +76,7 @@ def table_of(
     letters = [INPUT_NAMES[n % MAX_COLUMNS] for n in range(width)]
     numbered = ["Y"] if outputs == 1 else [f"Y{n + 1}" for n in range(outputs)]
     return Table(
-        name or "own table",
+        name.encode(errors="replace").decode() or "own table",  # a file name may not be text
         tuple(input_names or letters),
         tuple(output_names or numbered),
         ins,

@@ -1,6 +1,7 @@
 """Feeds rows to the compiled iteration."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
 from itertools import repeat, starmap
 from struct import Struct
 from typing import Any
@@ -9,9 +10,11 @@ import numpy as np
 
 from xortui.engine import chance
 from xortui.engine.compile import Numbers, trainer
-from xortui.engine.history import Moment
+from xortui.engine.history import Moment, packed
 from xortui.engine.measure import Floats
 from xortui.engine.setup import Setup
+
+States = Iterable[tuple[float, ...]]
 
 WIDE_BATCH = 48  # from this many rows on, whole columns beat a loop over the rows
 
@@ -42,9 +45,23 @@ def quick_stretch(setup: Setup) -> int:
 
 def trace(setup: Setup, moment: Moment, count: int) -> Floats:
     """The state now and after each of the next `count` iterations, indexed [iteration][value]."""
-    state = moment.state
-    pack = Struct(f"{len(state)}d").pack
+    pack = Struct(f"{len(moment.packed_state) // 8}d").pack
 
+    def join(states: States) -> bytes:
+        return b"".join([moment.packed_state, *starmap(pack, states)])
+
+    return np.frombuffer(_train(setup, moment, count, join)).reshape(count + 1, -1)
+
+
+def replay(setup: Setup, moment: Moment, iteration: int) -> Moment:
+    """The moment at a later `iteration`, with nothing on the way measured or kept."""
+    while count := min(iteration - moment.iteration, 1 << 14):
+        state = _train(setup, moment, count, lambda states: packed(deque(states, 1)[0]))
+        moment = Moment(moment.iteration + count, state, moment.rate)
+    return moment
+
+
+def _train(setup: Setup, moment: Moment, count: int, keep: Callable[[States], bytes]) -> bytes:
     def attempt(numbers: Numbers) -> bytes:
         feed: Iterable[Any]
         if setup.network.batch:
@@ -52,12 +69,11 @@ def trace(setup: Setup, moment: Moment, count: int) -> Floats:
             feed, numbers = repeat(rows, count), needed if needed == "wide rows" else numbers
         else:
             feed = map(setup.table.rows.__getitem__, rows_from(setup, moment, count))
-        states = trainer(setup.network, numbers)(state, feed, moment.rate, setup.momentum)
+        iterate = trainer(setup.network, numbers)
         with np.errstate(all="ignore"):
-            return b"".join([moment.packed_state, *starmap(pack, states)])
+            return keep(iterate(moment.state, feed, moment.rate, setup.momentum))
 
     try:
-        states = attempt("floats")
+        return attempt("floats")
     except OverflowError:
-        states = attempt("safe floats")
-    return np.frombuffer(states).reshape(count + 1, -1)
+        return attempt("safe floats")

@@ -81,7 +81,7 @@ def check_slope(
     def error(shift: float) -> float:
         state = list(moment.state)
         state[index] += shift
-        costs = row_costs(setup, state)
-        return float(costs.sum() if setup.network.batch else costs[setup.training_rows.index(row)])
+        with np.errstate(all="ignore"):
+            return float(row_costs(setup, state, None if setup.network.batch else row).sum())
 
     return SlopeCheck(nudge, error(-nudge), error(nudge))

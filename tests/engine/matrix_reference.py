@@ -1,0 +1,53 @@
+"""Backpropagation as matrices, written from the calculus and sharing no code with the engine."""
+
+import numpy as np
+
+# Each activation, and its derivative as a function of the net input.
+FUNCTIONS = {
+    "sigmoid": (lambda z: (1 + np.tanh(z / 2)) / 2, lambda z: 1 / (2 * np.cosh(z / 2)) ** 2),
+    "tanh": (np.tanh, lambda z: 1 / np.cosh(z) ** 2),
+    "relu": (lambda z: np.maximum(z, 0), lambda z: np.heaviside(z, 0)),
+    "linear": (lambda z: z, np.ones_like),
+}
+
+
+class Reference:
+    def __init__(self, setup, weights, biases):
+        self.setup, self.rate = setup, setup.rate
+        self.weights = [np.array(layer) for layer in weights]
+        self.biases = [np.array(layer) for layer in biases]
+        self.velocity = [np.zeros_like(each) for each in self.weights + self.biases]
+        self.names = [setup.activation] * (len(weights) - 1) + [setup.output]
+        self.x, self.y = np.array(setup.table.inputs), np.array(setup.table.targets)
+
+    def forward(self, rows):
+        z, a = [], [self.x[list(rows)]]
+        for w, b, name in zip(self.weights, self.biases, self.names, strict=True):
+            z.append(a[-1] @ w.T + b)
+            a.append(FUNCTIONS[name][0](z[-1]))
+        return z, a
+
+    def cost(self, rows):
+        """What is descended, summed over `rows`."""
+        p, y = self.forward(rows)[1][-1], self.y[list(rows)]
+        if self.setup.loss == "squared":
+            return ((p - y) ** 2).sum() / 2
+        return -(y * np.log(p) + (1 - y) * np.log(1 - p)).sum()
+
+    def step(self, rows):
+        z, a = self.forward(rows)
+        p, y = a[-1], self.y[list(rows)]
+        back = p - y if self.setup.loss == "squared" else (1 - y) / (1 - p) - y / p
+        for_weights, for_biases = [], []
+        for layer in reversed(range(len(z))):
+            dz = back * FUNCTIONS[self.names[layer]][1](z[layer])
+            for_weights.insert(0, dz.T @ a[layer])
+            for_biases.insert(0, dz.sum(axis=0) * (self.setup.bias == "trained"))
+            back = dz @ self.weights[layer]
+        for n, gradient in enumerate(for_weights + for_biases):
+            self.velocity[n] = self.setup.momentum * self.velocity[n] - self.rate * gradient
+            (self.weights + self.biases)[n] += self.velocity[n]
+
+
+def flat(nested):
+    return [float(value) for part in nested for value in np.ravel(part)]

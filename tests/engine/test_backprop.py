@@ -1,0 +1,162 @@
+"""The engine against published figures, finite differences and a second implementation."""
+
+import json
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matrix_reference import Reference, flat
+from pytest import approx
+
+from xortui.engine import Run, make_setup
+from xortui.engine.activations import ACTIVATIONS
+from xortui.engine.quantities import ROW_ERROR, delta, out
+from xortui.engine.setup import CHOICES
+from xortui.engine.table import table_of
+from xortui.engine.terms import OverRows, evaluate
+from xortui.engine.training import WIDE_BATCH, rows_from
+from xortui.engine.worked import check_slope
+from xortui.files.opening import open_run
+
+PUBLISHED = json.loads((Path(__file__).parents[1] / "data/published-examples.json").read_text())
+ENDINGS = [(output, "squared") for output in ACTIVATIONS] + [("sigmoid", "cross-entropy")]
+
+
+def uneven(rows=5, layers=(3, 2, 3, 2), **keys):
+    """A setup with no symmetry, zero or one for a wiring mistake to hide behind."""
+    draw = np.random.default_rng(rows).uniform
+    table = table_of(draw(-1, 1, (rows, layers[0])), draw(0, 1, (rows, layers[-1])))
+    keys = {"bias": "trained", "rate": 0.05, "start": (-0.3, 0.8), **keys}
+    if keys["bias"] != "none":
+        keys["biases"] = [draw(0.4, 0.9, size).tolist() for size in layers[1:]]
+    return Run.start(make_setup(table=table, layers=layers, **keys))
+
+
+def example(name):
+    run = open_run(name).run
+    assert run.now == Run.start(make_setup(**PUBLISHED[name]["setup"])).now
+    return run, PUBLISHED[name]["published"], PUBLISHED[name].get("recomputed")
+
+
+def test_mazur():
+    run, published, recomputed = example("mazur")
+    hidden = [run.worked().values[out(name)] for name in ("h1", "h2")]
+    assert hidden == approx(published["hidden_outputs"], abs=1e-9)
+    assert run.outputs[0] == approx(published["outputs"], abs=1e-8)
+    assert run.error == approx(published["error"], abs=1e-9)
+    assert flat(run.advance().weights) == approx(flat(published["weights_after_1"]), abs=1e-8)
+    assert run.advance().error == approx(recomputed["error_after_1"], abs=1e-10)
+    assert run.advance(10_000).outputs[0] == approx(recomputed["outputs_after_10000"], abs=1e-10)
+
+
+def test_han_kamber():
+    run, published, recomputed = example("han-kamber")
+    values, after = run.worked().values, run.advance()
+    assert [values[out("h1")], values[out("h2")]] == approx(published["hidden_outputs"], abs=5e-4)
+    assert run.outputs[0] == approx(published["outputs"], abs=5e-4)
+    assert values[delta("y1")] == approx(recomputed["output_delta"], abs=1e-10)
+    deltas = [values[delta("h1")], values[delta("h2")]]
+    assert deltas == approx(published["hidden_deltas"], abs=5e-5)
+    assert flat(after.weights) == approx(flat(published["weights_after_1"]), abs=5e-4)
+    assert flat(after.biases) == approx(flat(published["biases_after_1"]), abs=5e-4)
+
+
+def test_relu_xor():
+    run, published, _ = example("relu-xor")
+    assert run.outputs == published["outputs"]
+    assert run.advance(100).weights == run.weights
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize(("output", "loss"), ENDINGS)
+@pytest.mark.parametrize("order", ["cycle", "batch"])
+def test_gradients_match_finite_differences(activation, output, loss, order):
+    run = uneven(activation=activation, output=output, loss=loss, order=order)
+    values, rows = run.worked(2).values, range(5) if order == "batch" else [2]
+    reference = Reference(run.setup, run.weights, run.biases)
+    assert values[ROW_ERROR] == approx(reference.cost([2]))
+    assert any(values[each.push] for each in run.network.parameters if each.source == "x1")
+    for parameter, value in run.values.items():
+        nudged = [run.with_value(parameter, value + nudge) for nudge in (-1e-6, 1e-6)]
+        low, high = (Reference(run.setup, r.weights, r.biases).cost(rows) for r in nudged)
+        slope = approx((high - low) / 2e-6, abs=1e-7)
+        assert -values[parameter.push] == slope
+        assert check_slope(run.setup, run.now, 2, parameter, 1e-6).slope == slope
+
+
+def assert_trains_like_the_reference(run, iterations):
+    setup, reference = run.setup, Reference(run.setup, run.weights, run.biases)
+    rows = setup.training_rows
+    for row in rows_from(setup, run.now, iterations):
+        reference.step(rows if setup.order == "batch" else [row])
+    run = run.advance(iterations)
+    assert flat(run.weights + run.biases) == approx(
+        flat(reference.weights + reference.biases), 1e-9
+    )
+    outputs = reference.forward(range(len(reference.x)))[1][-1]
+    assert flat(run.outputs) == approx(flat(outputs), 1e-9)
+    misses = (outputs - reference.y)[list(rows)]
+    assert run.error == approx((misses**2).sum() / 2, 1e-9)
+    assert run.solved == (abs(misses).max() <= 0.2)
+    mean = (misses**2).sum() if setup.loss == "squared" else reference.cost(rows)
+    assert run.loss == approx(mean / len(rows), 1e-9)
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize(("output", "loss"), ENDINGS)
+def test_whole_runs_match_the_reference(activation, output, loss):
+    chosen = {"activation": activation, "output": output, "loss": loss}
+    for order, bias, momentum in product(CHOICES["order"], CHOICES["bias"], (0, 0.6)):
+        run = uneven(order=order, bias=bias, momentum=momentum, **chosen)
+        assert_trains_like_the_reference(run, 12)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"layers": (1, 1)},
+        {"layers": (2, 1, 1, 1, 1), "activation": "linear", "output": "linear"},
+        {"layers": (8,) * 8, "momentum": 0.9},
+        {"rows": WIDE_BATCH, "order": "batch", "momentum": 0.5},
+        {"rows": 100, "order": "batch", "leave_out": [1, 50]},
+        *({"order": order, "leave_out": [2]} for order in CHOICES["order"]),
+    ],
+    ids=str,
+)
+def test_other_shapes_match_the_reference(keys):
+    assert_trains_like_the_reference(uneven(**keys), 30)
+
+
+@pytest.mark.parametrize("preset", CHOICES["preset"])
+def test_presets_match_the_reference_and_solve(preset):
+    run = Run.start(make_setup(preset))
+    assert_trains_like_the_reference(run, 1000)
+    assert not run.solved
+    assert run.advance(20_000).solved
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize(("order", "rows"), [("random", 5), ("batch", 5), ("batch", WIDE_BATCH)])
+@pytest.mark.parametrize("momentum", [0, 0.6])
+def test_the_worked_iteration_is_bit_for_bit_the_one_applied(activation, order, rows, momentum):
+    run = uneven(rows, activation=activation, order=order, momentum=momentum).advance(3)
+    worked = run.worked()
+    assert {each: worked.values[each.new] for each in run.values} == run.advance().values
+    for quantity, term in worked.equations.items():
+        if not isinstance(term, OverRows):
+            assert evaluate(term, worked.values) == worked.values[quantity]
+
+
+def test_a_left_out_row_has_a_slope_too():
+    run = uneven(leave_out=[2])
+    parameter = run.network.parameters[0]
+    measured = check_slope(run.setup, run.now, 1, parameter).slope
+    assert measured == approx(-run.worked(1).values[parameter.push], 1e-5)
+
+
+def test_twin_neurons_stay_twins():
+    setup = make_setup("textbook", weights=[[[0.3, 0.7], [0.3, 0.7]], [[0.5, 0.5]]])
+    (first, second), ((left, right),) = Run.start(setup).advance(5000).weights
+    assert first == second != [0.3, 0.7]
+    assert left == right
