@@ -1,7 +1,7 @@
 """One equation as matching symbols and numbers, its result, and a sentence."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -20,13 +20,15 @@ from xortui.engine.terms import (
     Term,
     evaluate,
     operands,
+    rewrite,
 )
 from xortui.engine.worked import Worked
 from xortui.explain.figures import figure, typed_figure
 from xortui.explain.notation import Notation
 from xortui.explain.sentences import sentence
 
-_OTHER_ROWS = Quantity("other rows")
+_ASIDE = "aside"  # the kind of a number that is worked out just for showing; it holds its symbol
+_OTHER_ROWS = Quantity(_ASIDE, "other rows")
 _CHOSEN = ("rate", "momentum")
 
 
@@ -51,11 +53,11 @@ class Explained(Struct, frozen=True):
 
     @property
     def symbols(self) -> str:
-        return "".join(f" {t.symbol} " if t.is_operator else t.symbol for t in self.tokens)
+        return _symbols(self.tokens)
 
     @property
     def numbers(self) -> str:
-        return "".join(f" {t.number} " if t.is_operator else t.number for t in self.tokens)
+        return _numbers(self.tokens)
 
     @property
     def operands(self) -> list[Quantity]:
@@ -69,11 +71,14 @@ def explain(worked: Worked, quantity: Quantity, notation: Notation) -> Explained
     if isinstance(term, OverRows):
         values[_OTHER_ROWS] = value - evaluate(term, values)
         term = term.inner + _OTHER_ROWS
-    digits, shown = _enough_digits(term, values, value)
+    if quantity.kind == "error":
+        term = _with_plain_logarithms(term, values, notation)
     moved = quantity.kind in ("weight", "bias")
-    result = figure(value, _digits_to_see_the_move(term, values, value) if moved else 4)
+    result_digits = _digits_to_see_the_move(term, values, value) if moved else 4
+    digits, calculated = _enough_digits(term, values, value, result_digits)
+    result = figure(value, result_digits)
     exact = math.isfinite(value) and all(
-        math.isclose(each, value, rel_tol=1e-13) for each in (float(result), evaluate(term, shown))
+        math.isclose(each, value, rel_tol=1e-13) for each in (float(result), calculated)
     )
     return Explained(
         quantity,
@@ -95,18 +100,38 @@ def _written(quantity: Quantity, value: float, digits: int) -> str:
     return typed_figure(value) if quantity.kind in _CHOSEN else figure(value, digits)
 
 
+def _with_plain_logarithms(term: Term, values: dict[Quantity, float], notation: Notation) -> Term:
+    """The engine takes ln(ŷ) from the net input; a reader takes it from the ŷ they see."""
+
+    def plain(node: Term) -> Term:
+        if not (isinstance(node, Named) and node.name == "ln"):
+            return node
+        if 1e-6 < evaluate(node.inner, values) < 1 - 1e-6:
+            return Named("ln", node.inner, Call("log", node.inner))
+        # ŷ is all but 0 or 1, and ln(1 − 1) has no value, so show the logarithm itself.
+        aside = Quantity(_ASIDE, _symbols(_Writer(notation, values, 4).write(node)))
+        values[aside] = evaluate(node, values)
+        return aside
+
+    return rewrite(term, plain)
+
+
 def _enough_digits(
-    term: Term, values: dict[Quantity, float], value: float
-) -> tuple[int, dict[Quantity, float]]:
-    """The fewest figures with which a calculator gets the result; 0.99998 must not show as 1."""
-    for digits in range(4, 18):
+    term: Term, values: dict[Quantity, float], value: float, fewest: int
+) -> tuple[int, float]:
+    """The fewest figures with which a calculator gets the result, and what it gets with them."""
+    for digits in range(fewest, 18):
         shown = {
             each: float(_written(each, number, digits)) if math.isfinite(number) else number
             for each, number in values.items()
         }
-        if not math.isfinite(value) or math.isclose(evaluate(term, shown), value, rel_tol=0.005):
+        try:
+            calculated = evaluate(term, shown)
+        except ValueError:  # 0.99998 shown as 1 made a logarithm of 0
+            calculated = math.nan
+        if not math.isfinite(value) or math.isclose(calculated, value, rel_tol=0.005):
             break
-    return digits, shown
+    return digits, calculated
 
 
 def _digits_to_see_the_move(term: Term, values: dict[Quantity, float], new: float) -> int:
@@ -123,10 +148,10 @@ class _Writer(Struct):
         """`leading` is true where a negative number needs no brackets."""
         match term:
             case Quantity():
-                symbol = term.kind if term is _OTHER_ROWS else self.notation.symbol(term)
+                known = None if term.kind == _ASIDE else term
+                symbol = self.notation.symbol(known) if known else term.neuron
                 number = _written(term, self.values[term], self.digits)
                 bare = leading or not number.startswith("-")
-                known = None if term is _OTHER_ROWS else term
                 yield Token(symbol, number if bare else f"({number})", known)
             case Constant(value):
                 yield _text("½" if value == 0.5 else figure(value))
@@ -154,9 +179,7 @@ class _Writer(Struct):
                 number = figure(-self.values[power], self.digits)
                 yield Token(f"e^−{self.notation.symbol(power)}", f"e^{number}", power)
             case Named(name, Quantity() as inner, body, True):
-                spelled = "".join(
-                    f" {t.number} " if t.is_operator else t.number for t in self.write(body)
-                )
+                spelled = _numbers(self.write(body))
                 yield Token(f"{name}({self.notation.symbol(inner)})", spelled, inner)
             case Call(name, inner) | Named(name, inner):
                 yield from [_text(f"{name}("), *self.write(inner), _text(")")]
@@ -167,6 +190,14 @@ class _Writer(Struct):
         if isinstance(term, kinds):
             return [_text("("), *self.write(term), _text(")")]
         return list(self.write(term, leading))
+
+
+def _symbols(tokens: Iterable[Token]) -> str:
+    return "".join(f" {t.symbol} " if t.is_operator else t.symbol for t in tokens)
+
+
+def _numbers(tokens: Iterable[Token]) -> str:
+    return "".join(f" {t.number} " if t.is_operator else t.number for t in tokens)
 
 
 def _text(text: str) -> Token:

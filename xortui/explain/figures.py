@@ -9,7 +9,7 @@ from xortui.engine.errors import InputError, quoted
 def figure(value: float, digits: int = 4) -> str:
     """A number to `digits` significant figures, so that a tiny one never shows as 0.00."""
     if not math.isfinite(value):
-        return "overflow"
+        return "-overflow" if value < 0 else "overflow"
     text = f"{value + 0.0:.{digits}g}"
     if "e" not in text:
         return text
@@ -28,7 +28,7 @@ def fitted(value: float, width: int, signed: bool = False) -> str:
     """A number in at most `width` cells (4 or more), with as many decimals as fit."""
     sign = "+" if signed else ""
     if not math.isfinite(value):
-        return "huge"
+        return "-big" if value < 0 else "huge"
     for decimals in range(max(width - 2 - signed, 0), -1, -1):
         text = f"{value + 0.0:{sign}.{decimals}f}"
         if len(text) <= width:
@@ -48,7 +48,7 @@ def fitted_small(value: float, width: int) -> str:
 
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
-_COUNT = re.compile(r"[0-9]+|[0-9]{1,3}([,. _'][0-9]{3})+")
+_COUNT = re.compile(r"[0-9]+|[1-9][0-9]{0,2}([,. _'])[0-9]{3}(\1[0-9]{3})*")
 
 
 def read_number(text: str, what: str) -> float:

@@ -49,7 +49,7 @@ class Notation(Struct, frozen=True, dict=True):
         """What each neuron is called on screen."""
         network = self.setup.network
         labels = {neuron: neuron for neuron in network.depth}
-        names = [printable(name) for name in self.setup.table.input_names]
+        names = [printable(name).replace("\n", " ") for name in self.setup.table.input_names]
         distinct = len({*names, *network.hidden, *network.outputs, "y"}) == len(labels) + 1
         short = all(0 < len(name) <= _LONGEST_LABEL and name.isascii() for name in names)
         if distinct and short and not self.is_gradient:

@@ -3,7 +3,7 @@
 import math
 
 from xortui.engine.quantities import Parameter, delta, desired, net, out, owner
-from xortui.engine.terms import Quantity, evaluate
+from xortui.engine.terms import Quantity, Step, evaluate, nodes
 from xortui.engine.worked import Worked
 from xortui.explain.notation import Notation
 
@@ -20,8 +20,17 @@ DELTA_NOTE = (
 
 def notes(notation: Notation) -> list[str]:
     """What a reader must know before reading this notation."""
-    if not notation.is_gradient:
-        return [DELTA_NOTE]
+    network = notation.setup.network
+    slopes = (network.activation(j).slope(net(j), out(j)) for j in network.hidden + network.outputs)
+    uses_step = any(isinstance(node, Step) for slope in slopes for node in nodes(slope))
+    return [
+        *(_gradient_notes(notation) if notation.is_gradient else [DELTA_NOTE]),
+        *(["step(n) is 1 if n is above 0, and otherwise 0."] if uses_step else []),
+        *(["The momentum is written μ."] if network.has_momentum else []),
+    ]
+
+
+def _gradient_notes(notation: Notation) -> list[str]:
     letters = (
         "z is a neuron's net input, a its output, ŷ the prediction, y the target and η the "
         "learning rate. A raised number is the layer, not a power."
@@ -97,9 +106,11 @@ def _about_parameter(worked: Worked, kind: str, parameter: Parameter, notation: 
         if push == 0:
             return f"The slope of {whose} along this {noun} is 0."
         return f"Raising this {noun} a little {'lowers' if push > 0 else 'raises'} {whose}."
+    if update and values[parameter.new] == values[parameter.old]:
+        return f"The update is too small beside this {noun} for the computer to keep."
     if kind != "update":
         if notation.is_gradient and not network.has_momentum:
-            return "Subtracting η · ∂L/∂w is the same move as the delta notation's adding."
+            return f"Subtracting η · ∂L/∂{noun[0]} is the same move as the delta notation's adding."
         return f"The update is added when the iteration is applied, so the {noun} {moves}."
     if network.has_momentum:
         return f"Momentum keeps part of the previous update; in all, this {noun} {moves}."
@@ -112,6 +123,8 @@ def _about_parameter(worked: Worked, kind: str, parameter: Parameter, notation: 
         return f"{source} sends 0 on this row, so this weight plays no part and stays put."
     if wanted == 0:
         return f"{its_net} is not asked to change, so this {noun} stays put."
+    if update == 0:
+        return f"The update is too small for the computer to hold, so this {noun} stays put."
     should = f"{its_net} should {'rise' if wanted > 0 else 'fall'}"
     if not parameter.source:
         return f"{should} and a bias adds straight to it, so this bias {moves}."

@@ -10,6 +10,7 @@ _WORDS = {
     "±": "+/-", "…": "...", "‘": "'", "’": "'", "“": '"', "”": '"', "⊕": "xor", "✓": "+",
     "✗": "x", "▾": "v", "▶": ">", "◀": "<", "▲": "^", "▼": "v", "●": "#", "○": "o", "◆": "@",
     "•": "*", "∙": ".", "░": ".", "▒": ":", "▓": "+", "█": "#",
+    "≠": "!=", "¬": "not ", "∧": "and", "∨": "or", "÷": "/",
     "▁": "_", "▂": ".", "▃": ",", "▄": "-", "▅": "=", "▆": "+", "▇": "*",
     **dict.fromkeys("─━═╌┄", "-"),
     **dict.fromkeys("│┃║┊", "|"),
@@ -23,6 +24,7 @@ SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 def in_ascii(text: str) -> str:
     if text.isascii():
         return text
+    text = text.replace("sigmoid σ", "sigmoid")
     text = re.sub(f"[{SUBSCRIPTS}]+", r"_\g<0>", text.translate(_TO_ASCII))
     # What is left is a user's own text: drop accents, and name any other character.
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
