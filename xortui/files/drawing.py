@@ -6,16 +6,16 @@ from xortui.engine.run import Run
 from xortui.explain.figures import figure
 from xortui.explain.notation import Notation
 
-_COLUMN, _ROW, _RADIUS, _MARGIN = 190, 84, 19, 40
+_COLUMN, _ROW, _RADIUS, _MARGIN = 220, 84, 19, 40
 _MOST_LABELS = 8  # between two layers; more would overlap, and the list beside it has them all
 
 
 def network_svg(run: Run) -> str:
     network, labels = run.network, Notation.of(run.setup).labels
     width = (len(network.sizes) - 1) * _COLUMN + 2 * _MARGIN
-    height = max(network.sizes) * _ROW + 16
+    height = max(network.sizes) * _ROW
     place = {
-        neuron: (_MARGIN + depth * _COLUMN, height / 2 - 6 + (n - (len(layer) - 1) / 2) * _ROW)
+        neuron: (_MARGIN + depth * _COLUMN, height / 2 + (n - (len(layer) - 1) / 2) * _ROW)
         for depth, layer in enumerate(network.layers)
         for n, neuron in enumerate(layer)
     }
@@ -23,7 +23,8 @@ def network_svg(run: Run) -> str:
     for parameter, value in run.values.items():
         x, y = place[parameter.neuron]
         if not parameter.source:
-            words.append(_words(x, y + _RADIUS + 11, f"bias {figure(value)}"))
+            outwards = (_RADIUS + 11) * (-1 if y < height / 2 else 1)
+            words.append(_words(x, y + outwards, f"bias {figure(value)}"))
             continue
         from_x, from_y = place[parameter.source]
         wires.append(f'<line x1="{from_x}" y1="{from_y:g}" x2="{x}" y2="{y:g}"/>')

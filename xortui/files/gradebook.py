@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from xortui.engine.errors import InputError, quoted
 from xortui.explain.spelling import printable
-from xortui.files.handin import Handin, load_handin, tasks_digest
+from xortui.files.handin import Handin, load_handin, numbers_digest, tasks_digest
 from xortui.files.roster import Student
 from xortui.tutor.course import Course
 from xortui.tutor.marking import Marked, mark, marked_steps
@@ -77,11 +77,15 @@ def mark_folder(
             f"{other} is a duplicate: the hand-in of {quoted(key)} that was marked is {path}."
             for other, _ in others
         ]
-        marked = mark(lab.for_student(key), handin.progress)
+        own = lab.for_student(key)
+        marked = mark(own, handin.progress)
         notes = {
             "not on the roster": listed and key not in listed,
             "has another hand-in that differs": any(each != handin for _, each in others),
             "made when the lab had other tasks": handin.tasks != digest,
+            "made on other numbers: by another student or another version of xortui": (
+                handin.tasks == digest and handin.numbers != numbers_digest(own)
+            ),
             f"evidence fails for {' '.join(marked.unproved)}": marked.unproved,
         }
         said = tuple(note for note, applies in notes.items() if applies)

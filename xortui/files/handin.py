@@ -6,11 +6,13 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from xortui.engine.errors import InputError, quoted
 from xortui.files.disk import read_text, write_file
 from xortui.tutor.course import Course
 from xortui.tutor.evidence import Evidence
+from xortui.tutor.marking import mark, marked_steps
 from xortui.tutor.progress import Attempt, Progress
 from xortui.tutor.students import file_stem, student_id
 
@@ -26,6 +28,7 @@ class Handin(_Header, frozen=True):
     lab: str
     tasks: str  # see `tasks_digest`
     student: str
+    numbers: str  # see `numbers_digest`
     done: tuple[str, ...]
     attempts: tuple[Attempt, ...]
     evidence: dict[str, Evidence]
@@ -41,11 +44,21 @@ def tasks_digest(course: Course) -> str:
         (
             step.key,
             (step.origin.draw.setup, step.origin.draw.own, step.origin.after, step.origin.row),
-            msgspec.structs.replace(step.goal, choice=("",) * len(step.goal.choice), replies=()),
+            replace(step.goal, choice=("",) * len(step.goal.choice), replies=()),
         )
         for step in course.steps
     ]
-    return sha256(msgspec.json.encode(tasks)).hexdigest()[:12]
+    return _digest(tasks)
+
+
+def numbers_digest(course: Course) -> str:
+    """Tells whether two machines put a student's questions on the same numbers."""
+    asked = (step.origin for step in course.steps if step.goal.is_question)
+    return _digest([origin.run.setup for origin in dict.fromkeys(asked) if origin.draw.own])
+
+
+def _digest(value: object) -> str:
+    return sha256(msgspec.json.encode(value)).hexdigest()[:12]
 
 
 def handin_path(course: Course, student: str, folder: Path) -> Path:
@@ -61,7 +74,7 @@ def load_handin(path: Path) -> Handin:
             raise InputError(f"its format is not {FORMAT}")
         if header.version <= VERSION:
             handin = msgspec.json.decode(text, type=Handin)
-            return msgspec.structs.replace(handin, student=student_id(handin.student))
+            return replace(handin, student=student_id(handin.student))
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         cause = str(error).rstrip(".")
         raise InputError(f"{path} is damaged or not a hand-in: {cause}.") from None
@@ -80,14 +93,21 @@ def read_handin(path: Path, course: Course, student: str) -> Progress:
             f"{path} is the hand-in of {quoted(handin.student)} for lab {quoted(handin.lab)}, "
             "and was left as it is."
         )
-    return handin.progress
+    own = course.for_student(student)
+    if (handin.tasks, handin.numbers) == (tasks_digest(own), numbers_digest(own)):
+        return handin.progress
+    # The tasks have changed under them, so ask again whatever would no longer earn its mark.
+    right = mark(own, handin.progress).right
+    lost = {step.key for step in marked_steps(own) if not right.get(step.key)}
+    return replace(handin.progress, done=tuple(key for key in handin.done if key not in lost))
 
 
 def write_handin(path: Path, course: Course, student: str, progress: Progress) -> None:
     """Never replaces a file that is damaged or somebody else's, nor drops work that it holds."""
     stored = read_handin(path, course, student)
     progress = stored.merged_with(progress)
-    head = (FORMAT, VERSION, course.id, tasks_digest(course), student_id(student))
+    course = course.for_student(student)
+    head = FORMAT, VERSION, course.id, tasks_digest(course), course.student, numbers_digest(course)
     handin = Handin(*head, progress.done, progress.attempts, progress.evidence)
     write_file(path, _laid_out(handin).encode(), overwrite=True)
 

@@ -16,7 +16,7 @@ from xortui.files.disk import parse_toml, read_text
 from xortui.files.tables import load_table
 from xortui.tutor.course import SCREENS, VIEWS, Course, Lesson, Step
 from xortui.tutor.goals import MAX_TRAINING, Goal, Looking
-from xortui.tutor.origin import OWN, Draw, Origin
+from xortui.tutor.origin import OWN, Draw, Origin, Task
 from xortui.tutor.proofread import check_step
 
 FORMAT, VERSION = "xortui-lessons", 1
@@ -81,15 +81,12 @@ def load_lab(path: Path, student: str | None = None) -> Course:
     """A lab with this student's numbers (a sample student's for None), every step tried out."""
     lab = read_lab(path)
     course = lab if student is None else lab.for_student(student)
-    proofread(course, path)
+    for sample, own in zip(lab.steps, course.steps, strict=True):
+        with _at(f"{path}: lesson {sample.key.replace('/', ', step ')}"):
+            # Always on the same numbers, so a lab that opens for its author opens for everyone.
+            check_step(sample)
+            _ = own.origin.run
     return course
-
-
-def proofread(course: Course, path: Path) -> None:
-    for lesson in course.lessons:
-        for number, step in enumerate(lesson.steps, 1):
-            with _at(f"{path}: lesson {lesson.id}, step {number}"):
-                check_step(step)
 
 
 def read_lab(path: Path) -> Course:
@@ -160,12 +157,21 @@ def _lesson(lesson: _Lesson, lab: str, folder: Path) -> Lesson:
             before = steps[-1] if steps else None
             steps.append(_step(_read(_Step, keys), f"{lesson.id}/{number}", before, lab, folder))
     # A student's numbers must suit every task that is set on them.
+    tasks: dict[Draw, list[Task]] = {step.origin.draw: [] for step in steps}
+    for step in steps:
+        tasks[step.origin.draw] += _tasks(step)
     for n, step in enumerate(steps):
-        draw = step.origin.draw
-        sharing = [each for each in steps if each.origin.draw.place == draw.place]
-        tasks = tuple(each.goal for each in sharing if each.goal.checks_network and not each.free)
-        steps[n] = replace(step, origin=replace(step.origin, draw=replace(draw, tasks=tasks)))
+        draw = replace(step.origin.draw, tasks=tuple(tasks[step.origin.draw]))
+        steps[n] = replace(step, origin=replace(step.origin, draw=draw))
     return Lesson(lesson.id, lesson.title, lesson.minutes, tuple(steps))
+
+
+def _tasks(step: Step) -> Iterator[Task]:
+    if step.goal.checks_network and not step.free:
+        yield Task(step.goal, step.origin.after if step.restarts else None)
+    texts = (step.text, step.point, *step.hints, *step.goal.choice, *step.goal.replies)
+    if not step.goal.solved and any("solved-at" in text for text in texts):
+        yield Task(Goal(solved=True))
 
 
 def _step(step: _Step, key: str, before: Step | None, lab: str, folder: Path) -> Step:

@@ -12,6 +12,7 @@ from xortui.files.disk import read_text
 from xortui.tutor.students import student_id
 
 MAX_STUDENTS = 5000
+_END = "\uffff"  # stands on a line of its own after the file's last
 _TITLE_LINES = 20  # how far down the header may be
 # Headers, with only their letters kept. The first pattern that fits any column wins.
 _ID_HEADERS = (
@@ -47,9 +48,16 @@ def _lines(text: str) -> list[Line]:
 
     def split(separator: str) -> list[Line]:
         reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+            io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True
         )
-        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        lines, number = [], 1
+        for cells in reader:
+            if cells and cells[-1].endswith(_END):  # else it would swallow every later student
+                if cells != [_END]:
+                    raise InputError(f"line {number}: a quote is never closed.")
+            else:
+                lines.append((number, [cell.strip() for cell in cells]))
+            number = reader.line_num + 1
         return [line for line in lines if any(line[1]) and not _is_remark(line[1])]
 
     return max(map(split, "\t;,"), key=lambda lines: sum(len(cells) > 1 for _, cells in lines))
@@ -70,9 +78,9 @@ def _columns(header: list[str], pattern: str) -> list[int]:
 
 
 def _students(lines: list[Line], id_column: str | None) -> list[Student]:
-    if len(lines) > MAX_STUDENTS + _TITLE_LINES:
-        raise InputError(f"it lists more than the limit of {MAX_STUDENTS:,} students.")
     header, ids, names, body = _layout(lines, id_column)
+    if len(body) > MAX_STUDENTS:
+        raise InputError(f"it lists more than the limit of {MAX_STUDENTS:,} students.")
     students: dict[str, tuple[int, Student]] = {}
     for number, cells in body:
         if cells == header:  # two lists pasted together

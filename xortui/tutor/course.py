@@ -159,6 +159,8 @@ class Course(Struct, frozen=True):
     def for_student(self, student: str) -> "Course":
         """The same lessons with this student's numbers."""
         student = student_id(student)
+        if student == self.student:
+            return self
         own = {step.origin: step.origin.for_student(student) for step in self.steps}
         lessons = (
             replace(lesson, steps=tuple(replace(s, origin=own[s.origin]) for s in lesson.steps))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import msgspec
@@ -12,6 +13,8 @@ from xortui.engine.errors import InputError
 from xortui.engine.history import History, Moment, packed
 from xortui.engine.run import MAX_ITERATIONS, Run
 from xortui.engine.setup import Setup
+
+_STRETCH = 400  # iterations replayed between two looks at the goal
 
 
 class Snapshot(Struct, frozen=True, omit_defaults=True):
@@ -49,14 +52,17 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
         setup = self._setup(base)
         return _standing_at(setup, self.reached.moment(setup))
 
-    def replayed(self, base: Setup) -> Run:
-        """The network that training from the start, with these edits, really gives."""
+    def replayed(self, base: Setup) -> Iterator[Run]:
+        """Networks on the way that training really takes, as far as the one reached."""
         setup = self._setup(base)
         made = (edit for edit in self.edits if edit.iteration <= self.reached.iteration)
         moments = [edit.moment(setup) for edit in made]
         # An edit holds every weight, so the last one is all that the rest depends on.
         run = _standing_at(setup, moments[-1]) if moments else Run.start(setup)
-        return run.advance(self.reached.iteration - run.iteration)
+        yield run
+        while (left := self.reached.iteration - run.iteration) and not run.diverged:
+            run = run.advance(min(left, _STRETCH))
+            yield run
 
     def _setup(self, base: Setup) -> Setup:
         if not self.setup:

@@ -1,5 +1,6 @@
 """What a step asks of the learner: a few named checks, or one question."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -139,6 +140,7 @@ class Goal(Struct, frozen=True, omit_defaults=True, rename="kebab"):
                 raise unknown("key in may-change", key, FIXED_KEYS)
 
 
+@lru_cache(maxsize=32)  # asked on every key press
 def _table_is(table: Table, wanted: str) -> bool:
     if wanted.lower() != NOT_SEPARABLE:
         return table.rows == named_table(wanted).rows

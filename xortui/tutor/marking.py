@@ -64,9 +64,8 @@ def _proves(evidence: Evidence, step: Step) -> bool:
         if not step.network_passes(run):
             return False
         # Weights cannot show how long they took, so a race is run again.
-        return (
-            not step.goal.within or step.goal.diverged or step.goal.holds(evidence.replayed(base))
-        )
+        is_race = step.goal.within and not step.goal.diverged
+        return not is_race or any(map(step.goal.holds, evidence.replayed(base)))
     except InputError:
         return False
 

@@ -18,6 +18,11 @@ USUAL_TRAINING = 20_000  # one press of `t`
 _TRIES = 60
 
 
+class Task(Struct, frozen=True):
+    goal: Goal
+    after: int | None = None  # where its step starts; None if that carries on with the live run
+
+
 class Draw(Struct, frozen=True):
     """How one written setup becomes a student's own."""
 
@@ -25,7 +30,7 @@ class Draw(Struct, frozen=True):
     own: str = ""  # one of OWN, or "" for the same setup for everyone
     place: str = ""  # lab, lesson and step
     student: str = ""
-    tasks: tuple[Goal, ...] = ()  # what must stay achievable
+    tasks: tuple[Task, ...] = ()  # what must stay achievable
 
 
 class Origin(Struct, frozen=True, dict=True):
@@ -63,8 +68,13 @@ def _drawn(draw: Draw) -> Run:
         return Run.start(draw.setup)
     for attempt in range(_TRIES):
         digest = sha256(f"{draw.place}\n{draw.student}\n{attempt}".encode()).digest()
-        run = _candidate(draw, int.from_bytes(digest[:4], "big"))
-        if all(_is_fair(goal, run) for goal in draw.tasks):
+        try:
+            run = _candidate(draw, int.from_bytes(digest[:4], "big"))
+        except InputError:
+            if draw.student:  # the lab's own sample found numbers, so this was bad luck
+                continue
+            raise
+        if all(_is_fair(task, run) for task in draw.tasks):
             return run
     raise InputError(
         f"none of {_TRIES} starts tried both begins unsolved and meets the goals by training. "
@@ -79,8 +89,11 @@ def _candidate(draw: Draw, seed: int) -> Run:
     return at_row(Run.start(setup), problem_row(setup) + 1)
 
 
-def _is_fair(goal: Goal, run: Run) -> bool:
-    return not goal.holds(run) and (not goal.needs_training or goal.holds(trained_for(goal, run)))
+def _is_fair(task: Task, run: Run) -> bool:
+    goal, run = task.goal, run.advance(task.after or 0)
+    if task.after is not None and goal.holds(run):
+        return False
+    return not goal.needs_training or goal.holds(trained_for(goal, run))
 
 
 def trained_for(goal: Goal, run: Run) -> Run:
@@ -88,4 +101,5 @@ def trained_for(goal: Goal, run: Run) -> Run:
     if goal.rate and not goal.rate[0] <= run.rate <= goal.rate[1]:
         run = run.with_rate(max(goal.rate[0], 0) / 2 + goal.rate[1] / 2)
     limit = goal.within or max(USUAL_TRAINING, goal.iterations or 0)
-    return run.advance(max(limit - run.iteration, 0))
+    only_solved = goal == Goal(solved=True)
+    return run.advance(max(limit - run.iteration, 0), until_solved=only_solved)

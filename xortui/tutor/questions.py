@@ -35,14 +35,15 @@ def right_option(goal: Goal, run: Run) -> int:
     """From 1. For a direction the engine decides, by making the iteration."""
     if goal.choice:
         return goal.right
-    following = run.advance()
-    if following.iteration == run.iteration:
-        raise InputError("the next iteration overflows, so it has no direction.")
     if goal.direction == "error":
-        old, new = run.error, following.error
+        following = run.advance()
+        old, new = run.error, math.inf if following.diverged else following.error
     else:
         parameter = read_parameter(goal.direction, run.network)
-        old, new = run.values[parameter], following.values[parameter]
+        old = run.values[parameter]
+        new = run.worked().values.get(parameter.new, old)  # a frozen bias has no new value
+    if not math.isfinite(new):
+        raise InputError("the next iteration overflows, so it has no direction.")
     way = "stay" if math.isclose(old, new, rel_tol=1e-14) else "up" if new > old else "down"
     return DIRECTIONS.index(way) + 1
 

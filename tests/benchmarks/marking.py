@@ -1,0 +1,59 @@
+"""Times `xortui mark` and `xortui worksheet` on a class that has finished the example lab.
+
+Run: python tests/benchmarks/marking.py [STUDENTS]
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "classroom"))
+
+from simulated import work_through
+
+from xortui.files.handin import handin_path, write_handin
+from xortui.files.lessons import EXAMPLE_LAB, load_lab
+
+CHANCE = random.Random(0)
+
+
+def slip(step, right):
+    """One question in five is first answered wrongly: the sign, or a number out of nowhere."""
+    if CHANCE.random() > 0.2:
+        return None
+    if not step.goal.answer:
+        return str(int(right) % 3 + 1)
+    return f"{float(right) * CHANCE.choice([-1, 1.37]):.4g}"
+
+
+def timed(*arguments):
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "xortui", *map(str, arguments), "--force"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+def main(count, folder):
+    lab, ids = load_lab(EXAMPLE_LAB), [f"s{n:03}" for n in range(count)]
+    handins, roster = folder / "handins", folder / "roster.csv"
+    handins.mkdir(parents=True)
+    roster.write_text("\n".join(["id", *ids]))
+    for student in ids:
+        course = lab.for_student(student)
+        progress = work_through(course, slip)
+        write_handin(handin_path(course, student, handins), course, student, progress)
+    commands = {
+        "mark": [handins, "-o", folder / "gradebook.csv"],
+        "worksheet": ["--students", roster, "-o", folder / "handouts"],
+    }
+    for name, arguments in commands.items():
+        seconds = sorted(timed(name, EXAMPLE_LAB, *arguments) for _ in range(3))
+        print(f"{name}, {count} students: {seconds[1]:.2f} s (median of 3, with start-up)")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(int(sys.argv[1]) if sys.argv[1:] else 600, Path(scratch))

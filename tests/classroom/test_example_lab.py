@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+from simulated import right_answer, work_through
+
+from xortui.cli.root import run
+from xortui.files.handin import load_handin, numbers_digest
+from xortui.files.lessons import load_lab
+from xortui.tutor.marking import mark, marked_steps
+
+STORED = Path(__file__).parent.parent / "data" / "handin-1.json"
+
+
+def starts(course):
+    return {step.key: step.origin.run for step in course.steps}
+
+
+@pytest.mark.parametrize("student", [f"s{n:03}" for n in range(25)])
+def test_every_task_starts_unmet_and_can_be_met(example, student):
+    course = example.for_student(student)
+    assert mark(course, work_through(course)).score == len(marked_steps(course)) == 20
+
+
+def test_what_its_words_claim_is_so(example):
+    assert sum(lesson.minutes for lesson in example.lessons) == 90
+    at = starts(example)
+    assert not at["training/4"].solved
+    twins = at["stuck/2"]
+    assert twins.weights[0][0] == twins.weights[0][1]
+    assert not twins.solved
+    assert at["stuck/4"].solved
+    assert at["stuck/4"].outputs[3][0] > 0.8
+    assert right_answer(example.lessons[3].steps[0]) == "3"  # stay
+    for n in range(10):
+        assert not starts(example.for_student(f"s{n}"))["training/1"].advance(2000).solved
+
+
+def test_students_differ_but_spellings_of_one_id_do_not(example):
+    def numbers(student):
+        return example.for_student(student).lessons[1].steps[0].start.now.state
+
+    assert len({numbers(f"s{n}") for n in range(30)}) == 30
+    assert numbers(" S001 ") == numbers("s001")
+
+
+def test_a_stored_handin_still_gets_its_numbers_and_its_marks(example):
+    """If this fails, students and their instructor may be on different numbers after an upgrade."""
+    handin, course = load_handin(STORED), example.for_student("s001")
+    assert handin.numbers == numbers_digest(course)
+    assert mark(course, handin.progress).score == 20
+
+
+@pytest.mark.parametrize("flags", [[], ["--ascii"]])
+def test_a_copy_is_a_working_lab(tmp_path, capsys, example, flags):
+    assert run(["lab", *flags]) == 0
+    copy = tmp_path / "mylab.toml"
+    copy.write_text(capsys.readouterr().out, "utf-8")
+    assert numbers_digest(load_lab(copy, "s001")) == numbers_digest(example.for_student("s001"))
+    assert run(["lab", str(copy)]) == 0
+    assert "4 lessons, 90 minutes, 20 marks" in capsys.readouterr().out
