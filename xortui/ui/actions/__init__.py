@@ -1,0 +1,1 @@
+"""What keys and clicks do. Each action takes a state and returns the next."""

@@ -1,0 +1,104 @@
+"""Changing the run, in a way that `u` can take back."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from xortui.engine.run import Run
+from xortui.engine.setup import MAX_SEED
+from xortui.explain.figures import typed_figure
+from xortui.explain.sentences import SIGN_NOTE
+from xortui.ui.state import State, first_focus
+
+_UNDO_DEPTH = 100
+
+
+def showing(state: State, run: Run) -> State:
+    """The state with another run, and nothing left pointing at what that run lacks."""
+    old, new = state.run.setup, run.setup
+    state = state.but(run=run, walk=None)
+    if new is old:
+        return state
+    if (new.layers, new.network.has_bias) != (old.layers, old.network.has_bias):
+        state = state.but(focus=first_focus(run), part="", hover=None, trail=(), pinned=None)
+    if len(new.table.inputs) != len(old.table.inputs) or new.layers[-1] != old.layers[-1]:
+        state = state.but(row=run.next_row, cell=(0, 0))
+    if new.table != old.table:
+        state = state.but(earlier=None)
+    return state.but(task=None)
+
+
+def remembered(state: State) -> State:
+    if state.undo and state.undo[-1] is state.run:
+        return state.but(redo=())
+    return state.but(undo=(*state.undo[1 - _UNDO_DEPTH :], state.run), redo=())
+
+
+def changed(state: State, run: Run) -> State:
+    if run is state.run:
+        return state
+    ahead = state.run.history.end.iteration > state.run.iteration and run.setup is state.run.setup
+    state = showing(remembered(state), run)
+    return (
+        state.saying("This starts a new future. `u` brings the old one back.") if ahead else state
+    )
+
+
+def undo(state: State) -> State:
+    if not state.undo:
+        return state.saying("Nothing to undo.")
+    moved = state.but(undo=state.undo[:-1], redo=(*state.redo, state.run))
+    return _returned(moved, state.undo[-1]).saying("Undone. `U` does it again.")
+
+
+def redo(state: State) -> State:
+    if not state.redo:
+        return state.saying("Nothing to redo.")
+    return _returned(state.but(undo=(*state.undo, state.run), redo=state.redo[:-1]), state.redo[-1])
+
+
+def _returned(state: State, run: Run) -> State:
+    by_hand = run.setup is state.run.setup and run.iteration == state.run.iteration
+    tries = (*state.edit_errors, run.error) if by_hand else ()
+    return showing(state, run).but(task=None, tries=tries)
+
+
+def restarted(state: State, **changes: Any) -> State:
+    """Back to iteration 0 with some setup keys changed, keeping the starting weights if they fit."""
+    run, setup = state.run, state.run.setup
+    keys = {"rate": run.rate, **changes}
+    if (
+        changes.keys() & {"seed", "start"}
+        or tuple(keys.get("layers", setup.layers)) != setup.layers
+    ):
+        keys |= {"weights": None, "biases": None}
+    elif (first := run.go_to(0)).values != Run.start(setup).values:
+        keys |= {"weights": first.weights, "biases": first.biases}
+    if keys.get("bias", setup.bias) == "none":
+        keys["biases"] = None
+    return changed(state, Run.start(setup.but(credit="", **keys)))
+
+
+def re_randomise(state: State) -> State:
+    state = restarted(state, seed=(state.run.setup.seed + 1) % MAX_SEED)
+    setup = state.run.setup
+    low, high = map(typed_figure, setup.start)
+    if low == high:
+        return state.saying(f"This setup starts every weight at {low}. `E` changes that.")
+    return state.saying(
+        f"New weights between {low} and {high}, from seed {setup.seed}. `u` undoes."
+    )
+
+
+def switch_notation(state: State) -> State:
+    style = "delta" if state.notation.is_gradient else "gradient"
+    setups = {id(run.setup): run.setup for run in (state.run, *state.undo, *state.redo)}
+    switched = {key: replace(setup, notation=style) for key, setup in setups.items()}
+
+    def written(*runs: Run) -> tuple[Run, ...]:
+        return tuple(replace(run, setup=switched[id(run.setup)]) for run in runs)
+
+    state = state.but(
+        run=written(state.run)[0], undo=written(*state.undo), redo=written(*state.redo)
+    )
+    return state.saying(f"Notation: {style}. {SIGN_NOTE}")

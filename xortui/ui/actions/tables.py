@@ -1,0 +1,189 @@
+"""Choosing and editing the table."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from xortui.engine.errors import InputError
+from xortui.engine.setup import output_for
+from xortui.engine.table import (
+    GATES,
+    INPUT_NAMES,
+    MAX_COLUMNS,
+    TABLE_NAMES,
+    Table,
+    gate,
+    named_table,
+    table_of,
+)
+from xortui.explain.figures import read_number
+from xortui.files.tables import Reading, read_table, with_columns
+from xortui.ui.actions.menus import opened
+from xortui.ui.actions.runs import restarted
+from xortui.ui.state import Action, Menu, Option, State
+
+_ABOUT = {
+    "parity3": "is the number of 1s among three inputs odd?",
+    "parity4": "the same for four inputs",
+    "majority": "are at least two of three inputs 1?",
+    "half-adder": "adds two bits: sum and carry",
+    "full-adder": "adds three bits: sum and carry",
+    "multiplexer": "S chooses between A and B",
+}
+
+
+def with_table(state: State, table: Table, notes: Sequence[str] = ()) -> State:
+    setup, trained = state.run.setup, state.run.iteration
+    if table == setup.table:
+        return state.saying(" ".join(notes)) if notes else state
+    keys: dict[str, object] = {
+        "layers": (len(table.input_names), *setup.layers[1:-1], len(table.output_names))
+    }
+    if output_for(table) != output_for(setup.table):
+        keys |= {"output": output_for(table), "loss": "squared"}
+    if len(table.inputs) != len(setup.table.inputs):
+        keys["leave_out"] = ()
+    state = restarted(state, table=table, **keys)
+    said = [*notes, state.run.setup.remark, "Training starts again; `u` undoes." if trained else ""]
+    return state.saying(" ".join(filter(None, said))) if any(said) else state
+
+
+def choose_table(table: Table) -> Action:
+    return lambda state: with_table(state, table)
+
+
+def ask_table(state: State) -> State:
+    def accept(state: State, text: str) -> State:
+        reading = read_table(text.strip())
+        return with_table(state, reading.table, reading.notes)
+
+    options = tuple(
+        Option(name, choose_table(named_table(name)), _ABOUT.get(name, "")) for name in TABLE_NAMES
+    )
+    text = "Choose one, or type an expression such as (a & !b) | c, or the path of a file."
+    return opened(state, Menu("Table to learn", options, accept, text))
+
+
+def is_gate(table: Table) -> bool:
+    return (
+        table.inputs == gate(GATES["xor"]).inputs
+        and table.is_logic
+        and len(table.output_names) == 1
+    )
+
+
+def move_cell(dx: int, dy: int) -> Action:
+    def action(state: State) -> State:
+        table, (row, column) = state.run.setup.table, state.cell
+        to = max(-1, min(row + dy, len(table.inputs) - 1))
+        names = [name.upper() for name in GATES]
+        # With one output there is nowhere to go sideways but along the gates.
+        if dx and len(table.output_names) == 1:
+            to = -1
+        if (to < 0) != (row < 0):
+            column = names.index(table.name) if to < 0 and table.name in names else 0
+        columns = len(GATES) + 1 if to < 0 else len(table.output_names)
+        return state.but(cell=(to, max(0, min(column + dx, columns - 1))))
+
+    return action
+
+
+def use_cell(state: State) -> State:
+    row, column = state.cell
+    if row < 0:
+        gates = list(GATES.values())
+        return with_table(state, gate(gates[column])) if column < len(gates) else ask_table(state)
+    table = state.run.setup.table
+    if all(targets[column] in (0, 1) for targets in table.targets):
+        return _with_target(state, row, column, 1 - table.targets[row][column])
+
+    def accept(state: State, text: str) -> State:
+        return _with_target(state, row, column, read_number(text, "A target"))
+
+    return opened(state, Menu(f"New target for row {row + 1}", accept=accept, anchor="bottom"))
+
+
+def click_cell(row: int, column: int) -> Action:
+    return lambda state: use_cell(state.but(cell=(row, column)))
+
+
+def _with_target(state: State, row: int, column: int, value: float) -> State:
+    table = state.run.setup.table
+    targets = [list(each) for each in table.targets]
+    targets[row][column] = value
+    # An output that was named for a gate is no longer that gate.
+    names = [
+        "Y" if name.lower() in GATES and len(targets[0]) == 1 else name
+        for name in table.output_names
+    ]
+    edited = table_of(table.inputs, targets, "", table.input_names, names)
+    if is_gate(edited) and table.input_names == ("A", "B"):
+        edited = gate([each[0] for each in targets])
+    return with_table(state, edited)
+
+
+def edit_columns(state: State) -> State:
+    options = (
+        Option("Add an input", _add_input, "each row becomes two"),
+        Option("Add an output", _add_output, "all 0 at first"),
+        Option("Remove the last input", _remove_input, "keeps the rows where it is lowest"),
+        Option("Remove the last output", _remove_output),
+        Option("Choose the outputs", _ask_outputs, "the other columns become inputs"),
+    )
+    return opened(state, Menu("Columns", options))
+
+
+def _unused(table: Table, names: Sequence[str]) -> str:
+    return next(name for name in names if name not in table.input_names + table.output_names)
+
+
+def _add_input(state: State) -> State:
+    table = state.run.setup.table
+    if len(table.input_names) == MAX_COLUMNS:
+        raise InputError(f"The limit is {MAX_COLUMNS} inputs.")
+    inputs = [(*row, bit) for row in table.inputs for bit in (0, 1)]
+    targets = [row for row in table.targets for _ in (0, 1)]
+    names = (*table.input_names, _unused(table, INPUT_NAMES + "IJKLMNOPQ"))
+    return with_table(state, table_of(inputs, targets, "", names, table.output_names))
+
+
+def _add_output(state: State) -> State:
+    table = state.run.setup.table
+    if len(table.output_names) == MAX_COLUMNS:
+        raise InputError(f"The limit is {MAX_COLUMNS} outputs.")
+    names = (*table.output_names, _unused(table, [f"Y{n}" for n in range(2, 20)]))
+    targets = [(*row, 0) for row in table.targets]
+    return with_table(state, table_of(table.inputs, targets, "", table.input_names, names))
+
+
+def _remove_input(state: State) -> State:
+    table = state.run.setup.table
+    if len(table.input_names) == 1:
+        raise InputError("A table needs at least one input.")
+    lowest = min(row[-1] for row in table.inputs)
+    kept = [n for n, row in enumerate(table.inputs) if row[-1] == lowest]
+    inputs, targets = [table.inputs[n][:-1] for n in kept], [table.targets[n] for n in kept]
+    return with_table(
+        state, table_of(inputs, targets, "", table.input_names[:-1], table.output_names)
+    )
+
+
+def _remove_output(state: State) -> State:
+    table = state.run.setup.table
+    if len(table.output_names) == 1:
+        raise InputError("A table needs at least one output.")
+    targets = tuple(row[:-1] for row in table.targets)
+    return with_table(
+        state,
+        replace(table, name="own table", output_names=table.output_names[:-1], targets=targets),
+    )
+
+
+def _ask_outputs(state: State) -> State:
+    def accept(state: State, text: str) -> State:
+        reading = with_columns(Reading(state.run.setup.table), None, text)
+        return with_table(state, reading.table, reading.notes)
+
+    return opened(
+        state, Menu("Output columns, by name or number, such as 1 or sum,carry", accept=accept)
+    )

@@ -1,0 +1,100 @@
+"""Moving through a run: by calculation, by iteration, and by jumps."""
+
+from xortui.engine.quantities import owner
+from xortui.engine.run import MAX_ITERATIONS
+from xortui.explain.figures import read_count
+from xortui.ui import steps
+from xortui.ui.actions.menus import drop_down
+from xortui.ui.actions.runs import remembered, showing
+from xortui.ui.actions.training import can_go_on, play, training_to
+from xortui.ui.state import Action, State, Task
+
+_SCRUB_STEPS = 40
+_SECONDS_A_CALCULATION = 3.0  # time for a room to read it
+
+
+def next_iteration(state: State) -> State:
+    return can_go_on(showing(state, state.run.advance()).but(task=None))
+
+
+def previous_iteration(state: State) -> State:
+    if not state.run.iteration:
+        return state.saying("This is iteration 0: there is nothing before it.")
+    return jump_to(state.run.iteration - 1)(state)
+
+
+def jump_to(iteration: int) -> Action:
+    return lambda state: showing(state, state.run.go_to(iteration)).but(task=None)
+
+
+def ask_iteration(state: State) -> State:
+    end = state.run.history.end.iteration
+
+    def accept(state: State, text: str) -> State:
+        iteration = read_count(text, "The iteration", 0, MAX_ITERATIONS)
+        known = state.run.history.end.iteration
+        if iteration <= known:
+            return jump_to(iteration)(state)
+        return training_to(remembered(jump_to(known)(state)), iteration, until_solved=False)
+
+    places = {f"{end:,}": "as far as it has gone", "0": "the start"}
+    return drop_down(state, "Go to iteration", places, f"{state.run.iteration:,}", accept, "g")
+
+
+def scrub(direction: int) -> Action:
+    def action(state: State) -> State:
+        end = state.run.history.end.iteration
+        if not end:
+            return state.saying("There is no history to move along yet: `t` trains.")
+        step = max(end // _SCRUB_STEPS, 1)
+        return jump_to(max(0, min(state.run.iteration + direction * step, end)))(state)
+
+    return action
+
+
+def rewind(state: State) -> State:
+    end = state.run.go_to(state.run.history.end.iteration)
+    if not end.iteration:
+        return state.saying("This is already the start.")
+    state = jump_to(0)(state).but(earlier=end)
+    return state.saying(
+        "Back at the same starting weights. Try another rate with `e`, then `t`: the old curve stays."
+    )
+
+
+def _at_stop(state: State, index: int) -> State:
+    quantity = steps.stops(state.run.network)[index]
+    state = state.but(screen="inspect", walk=index, hover=None, trail=(), part=quantity.kind)
+    return state.but(focus=owner(quantity) or state.run.network.outputs[0])
+
+
+def next_calculation(state: State) -> State:
+    if state.walk is None:
+        return _at_stop(state, 0)
+    if state.walk + 1 < len(steps.stops(state.run.network)):
+        return _at_stop(state, state.walk + 1)
+    if (run := state.run.advance()).iteration == state.run.iteration:
+        return can_go_on(showing(state, run))
+    return _at_stop(showing(state, run), 0).saying(
+        "Those updates are applied. The next iteration begins."
+    )
+
+
+def previous_calculation(state: State) -> State:
+    if state.walk:
+        return _at_stop(state, state.walk - 1)
+    if not state.run.iteration:
+        return state.but(walk=None).saying("Nothing comes before this. `.` steps forward.")
+    return _at_stop(previous_iteration(state), len(steps.stops(state.run.network)) - 1)
+
+
+def play_or_pause(state: State) -> State:
+    if state.task:
+        return state.but(task=None).saying("Paused." if state.task.interval else "Stopped.")
+    if state.walk is None:
+        return play(state)
+
+    def step(state: State) -> State:
+        return state.but(task=None) if state.walk is None else next_calculation(state)
+
+    return state.but(task=Task("stepping", step, _SECONDS_A_CALCULATION))

@@ -1,0 +1,98 @@
+"""Training, a few milliseconds at a time, so that keys are answered in between."""
+
+from xortui.engine.run import MAX_ITERATIONS
+from xortui.engine.training import quick_stretch
+from xortui.explain.figures import read_count, read_number, typed_figure
+from xortui.explain.summary import verdict
+from xortui.ui.actions.menus import drop_down
+from xortui.ui.actions.runs import changed, remembered, showing
+from xortui.ui.state import State, Task
+
+AT_ONCE = 0.0  # a task's interval when it should run as fast as keys allow
+_FRAMES = 10  # a second, while playing
+_RATES = {
+    "0.01": "tiny steps", "0.05": "", "0.15": "classic and deep", "0.5": "textbook",
+    "1": "", "2": "", "5": "", "20": "huge steps",
+}  # fmt: skip
+
+
+def can_go_on(state: State) -> State:
+    """Stops any training, and says why, if the run is at its last finite iteration."""
+    if not state.run.diverged:
+        return state
+    return state.but(task=None).saying(
+        f"{verdict(state.run)} Rewind with `0`, then lower it with `e`.", "bad"
+    )
+
+
+def _trained(state: State, count: int, until_solved: bool) -> State:
+    run = state.run.advance(min(count, MAX_ITERATIONS - state.run.iteration), until_solved)
+    state = can_go_on(showing(state, run))
+    return _finished(state) if until_solved and run.solved else state
+
+
+def _finished(state: State) -> State:
+    state = state.but(task=None)
+    if state.screen == "train" or state.run.diverged or state.lesson:
+        return state  # these say how it went in their own way
+    return state.saying(verdict(state.run), "good" if state.run.solved else "note")
+
+
+def training_to(state: State, goal: int, until_solved: bool) -> State:
+    def step(state: State) -> State:
+        count = min(goal - state.run.iteration, quick_stretch(state.run.setup))
+        state = _trained(state, max(count, 0), until_solved)
+        return _finished(state) if state.run.iteration >= goal else state
+
+    return state.but(walk=None, task=Task("training", step, AT_ONCE))
+
+
+def train(state: State) -> State:
+    goal = min(state.run.iteration + state.iterations, MAX_ITERATIONS)
+    if state.stop_when_solved and state.run.solved:
+        return state.saying("It is solved already, so it stops here. `s` lets it train on.")
+    return training_to(remembered(state), goal, state.stop_when_solved)
+
+
+def play(state: State) -> State:
+    if state.stop_when_solved and state.run.solved:
+        return train(state)
+
+    def step(state: State) -> State:
+        count = min(max(state.pace // _FRAMES, 1), 2 * quick_stretch(state.run.setup))
+        return _trained(state, count, state.stop_when_solved)
+
+    interval = 1 / min(state.pace, _FRAMES)
+    return remembered(state).but(task=Task("playing", step, interval))
+
+
+def choose_rate(state: State) -> State:
+    def accept(state: State, text: str) -> State:
+        return changed(state, state.run.with_rate(read_number(text, "The rate")))
+
+    return drop_down(state, "Learning rate", _RATES, typed_figure(state.run.rate), accept, "e")
+
+
+def choose_iterations(state: State) -> State:
+    def accept(state: State, text: str) -> State:
+        return state.but(iterations=read_count(text, "Iterations per run", 1, 1_000_000))
+
+    counts = {f"{n:,}": "" for n in (1, 10, 100, 1000, 5000, 20_000, 100_000, 1_000_000)}
+    return drop_down(state, "Iterations per run", counts, f"{state.iterations:,}", accept, "i")
+
+
+def choose_pace(state: State) -> State:
+    def accept(state: State, text: str) -> State:
+        state = state.but(pace=read_count(text, "The pace", 1, 10_000))
+        return play(state) if state.task and state.task.doing == "playing" else state
+
+    paces = {f"{n:,}": "" for n in (1, 10, 100, 1000, 10_000)}
+    return drop_down(state, "Iterations a second, playing", paces, f"{state.pace:,}", accept, "S")
+
+
+def toggle_stop(state: State) -> State:
+    state = state.but(stop_when_solved=not state.stop_when_solved)
+    said = (
+        "stops as soon as it is solved" if state.stop_when_solved else "goes on after it is solved"
+    )
+    return state if state.screen == "train" else state.saying(f"Training now {said}.")

@@ -1,0 +1,1 @@
+"""Pure drawing: state in, cells and click targets out."""

@@ -1,0 +1,192 @@
+"""A grid of cells to draw on. Text goes in as text: nothing in it can act on the terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+from rich.cells import cell_len
+
+from xortui.explain.spelling import spelled
+from xortui.ui.state import Action, Subject
+
+
+class Pick(Struct, frozen=True):
+    """A click target that focuses a neuron or weight, and perhaps one of its equations."""
+
+    subject: Subject
+    part: str = ""
+    follows: bool = False  # from a number in an equation, so that there is a way back
+
+
+Click = str | Pick | Action  # a string is a key to press
+Piece = tuple[str, str] | tuple[str, str, Click | None]  # text, style and what a click does
+
+_HEAVY_IN_ASCII = str.maketrans("━┃┏┓┗┛", "=#####")
+_KEY = re.compile(r"`([^`\s]{1,9})`")
+
+
+@lru_cache(maxsize=2048)
+def cells(text: str, ascii_only: bool) -> tuple[str, ...]:
+    """One string for each cell that the text covers; a wide character's second cell is empty."""
+    text = spelled(text.translate(_HEAVY_IN_ASCII) if ascii_only else text, ascii_only)
+    covered: list[str] = []
+    for character in text.replace("\n", " "):
+        covered += [character, ""][: cell_len(character)]
+    return tuple(covered)
+
+
+@lru_cache(maxsize=128)
+def wrapped(text: str, width: int, ascii_only: bool, keys: bool) -> list[list[tuple[str, bool]]]:
+    """Lines of (text, whether it is a key). With `keys`, `t` in backticks is a key."""
+    lines: list[list[tuple[str, bool]]] = []
+    for paragraph in text.split("\n"):
+        lines.append([])
+        used = 0
+        for word in paragraph.split(" "):
+            parts = _KEY.split(word) if keys else [word]
+            needed = sum(len(cells(part, ascii_only)) for part in parts)
+            if used and used + needed > width:
+                lines.append([])
+                used = 0
+            if needed > width:  # a long path, say
+                whole = cells("".join(parts), ascii_only)
+                chunks = ["".join(whole[n : n + width]) for n in range(0, needed, width)]
+                lines[-1:] = [[(chunk, False)] for chunk in chunks]
+                lines[-1].append((" ", False))
+                used = (needed - 1) % width + 2
+                continue
+            lines[-1] += [*((part, n % 2 == 1) for n, part in enumerate(parts)), (" ", False)]
+            used += needed + 1
+    return [line[:-1] for line in lines]
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, ascii_only: bool = False) -> None:
+        self.ascii_only = ascii_only
+        self.text = [[" "] * width for _ in range(height)]
+        self.styles = [[""] * width for _ in range(height)]
+        self.clicks: list[tuple[int, int, int, Click]] = []  # x, y, width
+        self.cut: list[str] = []  # text that did not fit, which tests insist is none
+        self.area = Area(self, 0, 0, width, height)
+
+    def click_at(self, x: int, y: int) -> Click | None:
+        hits = (c for left, top, w, c in reversed(self.clicks) if top == y and left <= x < left + w)
+        return next(hits, None)
+
+    def __str__(self) -> str:
+        return "\n".join("".join(row).rstrip() for row in self.text)
+
+
+class Area(Struct, frozen=True):
+    """A rectangle of a canvas, with its own origin. Whatever falls outside it is not drawn."""
+
+    canvas: Canvas
+    x: int
+    y: int
+    width: int
+    height: int
+    scrolls: bool = False  # whether cutting things off is expected here
+
+    def part(self, x: int = 0, y: int = 0, width: int = 9999, height: int = 9999) -> Area:
+        width, height = max(0, min(width, self.width - x)), max(0, min(height, self.height - y))
+        return Area(self.canvas, self.x + x, self.y + y, width, height, self.scrolls)
+
+    def scrolling(self) -> Area:
+        return Area(self.canvas, self.x, self.y, self.width, self.height, True)
+
+    def measure(self, text: str) -> int:
+        return len(cells(text, self.canvas.ascii_only))
+
+    def span(self, pieces: Iterable[Piece]) -> int:
+        return sum(self.measure(piece[0]) for piece in pieces)
+
+    def shortened(self, text: str, width: int) -> str:
+        """The text, ending in an ellipsis if it is wider than `width`."""
+        covered = cells(text, self.canvas.ascii_only)
+        if len(covered) <= width:
+            return text
+        mark = "~" if self.canvas.ascii_only else "…"
+        kept = covered[: max(width - 1, 0)]
+        return "".join(kept if covered[len(kept)] else kept[:-1]) + mark
+
+    def put(self, x: int, y: int, text: str, style: str = "", click: Click | None = None) -> int:
+        """Writes text, and returns the x just after it."""
+        canvas = self.canvas
+        covered = cells(text, canvas.ascii_only)
+        end = x + len(covered)
+        first, last = max(x, 0), min(end, self.width) if 0 <= y < self.height else 0
+        if (first, last) != (x, end) and not self.scrolls and text.strip():
+            canvas.cut.append(text)
+        if first < last:
+            row, left, right = canvas.text[self.y + y], self.x + first, self.x + last
+            if not row[left]:  # half of a wide character cannot stay
+                row[left - 1] = " "
+            if right < len(row) and not row[right]:
+                row[right] = " "
+            row[left:right] = covered[first - x : last - x]
+            row[left] = row[left] or " "
+            if last < end and not covered[last - x]:
+                row[right - 1] = " "
+            canvas.styles[self.y + y][left:right] = [style] * (last - first)
+            if click is not None:
+                self.clickable(first, y, last - first, click)
+        return end
+
+    def clickable(self, x: int, y: int, width: int, click: Click) -> None:
+        self.canvas.clicks.append((self.x + x, self.y + y, width, click))
+
+    def line(self, x: int, y: int, pieces: Iterable[Piece]) -> int:
+        for piece in pieces:
+            x = self.put(x, y, *piece)
+        return x
+
+    def right(self, y: int, text: str, style: str = "", click: Click | None = None) -> None:
+        self.put(self.width - self.measure(text), y, text, style, click)
+
+    def centre(self, y: int, text: str, style: str = "") -> None:
+        self.put((self.width - self.measure(text)) // 2, y, text, style)
+
+    def lines_for(self, text: str, keys: bool = True) -> int:
+        return len(wrapped(text, max(self.width, 1), self.canvas.ascii_only, keys))
+
+    def wrap(self, text: str) -> list[str]:
+        lines = wrapped(text, max(self.width, 1), self.canvas.ascii_only, False)
+        return ["".join(part for part, _ in line) for line in lines]
+
+    def paragraph(self, y: int, text: str, style: str = "", keys: bool = True) -> int:
+        """Writes wrapped text, and returns the y just below it."""
+        for line in wrapped(text, max(self.width, 1), self.canvas.ascii_only, keys):
+            self.line(0, y, ((part, "key" if is_key else style) for part, is_key in line))
+            y += 1
+        return y
+
+    def extras(self, y: int, texts: Iterable[str], style: str = "", gap: int = 0) -> int:
+        """Writes as many of the paragraphs as fit whole."""
+        for text in texts:
+            if y + self.lines_for(text) > self.height:
+                break
+            y = self.paragraph(y, text, style) + gap
+        return y
+
+    def titled(self, title: str, aside: Iterable[Piece] = ()) -> Area:
+        """Draws a heading on the first row, and returns the area below it."""
+        self.put(0, 0, "─" * self.width, "faint")
+        end = self.put(2, 0, f" {self.shortened(title, self.width - 4)} ", "note")
+        pieces: list[Piece] = list(aside)
+        start = self.width - self.span(pieces) - 4
+        if pieces and start > end:
+            self.line(start, 0, [(" ", ""), *pieces, (" ", "")])
+        return self.part(y=1)
+
+    def clear(self) -> None:
+        for y in range(self.height):
+            self.put(0, y, " " * self.width)
+
+
+def window(count: int, room: int, centre: int) -> range:
+    """Which of `count` items to show in `room` places, keeping `centre` in view."""
+    first = max(0, min(centre - room // 2, count - room))
+    return range(first, min(count, first + max(room, 0)))

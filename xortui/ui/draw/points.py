@@ -1,0 +1,73 @@
+"""A table's rows as points, and whether one straight line separates them."""
+
+from functools import lru_cache
+from itertools import product
+
+from xortui.engine.measure import Floats
+from xortui.engine.separate import dividing_line, high_rows
+from xortui.engine.table import Table, gate
+from xortui.ui.actions.tables import choose_table
+from xortui.ui.draw.canvas import Area
+from xortui.ui.draw.maps import draw_points, input_plot, points_key
+from xortui.ui.state import State
+
+
+@lru_cache(maxsize=32)
+def _line(table: Table, output: int) -> Floats | None:
+    return dividing_line(table.columns[: len(table.input_names)], high_rows(table, output))
+
+
+def draw_separation(area: Area, state: State) -> None:
+    table, output = state.run.setup.table, state.cell[1] if state.cell[0] >= 0 else 0
+    several = len(table.output_names) > 1
+    body = area.titled(f"{table.output_names[output]} as points" if several else "as points")
+    on, line, y = high_rows(table, output), _line(table, output), 0
+    kind, kinds = "flat plane", "the 1s from the 0s" if table.is_logic else "high from low"
+    if len(table.input_names) == 2:
+        height = min(body.height - 7, (body.width - 4) // 2)
+        plot = input_plot(body.part(width=2 * height + 4, height=height), table)
+        if line is not None:
+            plot.straight(line.tolist(), "weight")
+        draw_points(plot, table.columns[0], table.columns[1], on)
+        kind, y = "straight line", points_key(body, height, table, output) + 1
+    elif len(table.input_names) == 1:
+        kind = "threshold"
+    if on.all() or not on.any():
+        body.paragraph(y, "All rows want the same, so there is nothing to separate.")
+    elif line is None:
+        body.extras(
+            body.paragraph(y, f"No {kind} separates {kinds}.", "bad"), ["It takes hidden neurons."]
+        )
+    else:
+        body.extras(
+            body.paragraph(y, f"One {kind} separates {kinds}.", "good"), ["One neuron can do that."]
+        )
+
+
+def draw_all_gates(area: Area, state: State) -> None:
+    if area.height < 9:
+        return
+    gates = [gate(outputs) for outputs in product((0, 1), repeat=4)]
+    hard = sum(_line(each, 0) is None for each in gates)
+    body = area.titled(f"all 16 gates: only {hard} have no line")
+    width = body.width // 8
+    for n, each in enumerate(gates):
+        x, y, click = n % 8 * width + 1, n // 8 * 4 + (body.height > 8), choose_table(each)
+        for (a, b), (wanted,) in zip(each.inputs, each.targets, strict=True):
+            body.put(
+                x + 3 * int(a),
+                y + 1 - int(b),
+                "●" if wanted else "○",
+                "good" if wanted else "bad",
+                click,
+            )
+        name = "" if each.name == "own gate" else each.name
+        here = each.targets == state.run.setup.table.targets
+        label = f"[{name or 'yours'}]" if here else f" {name}"
+        body.put(
+            x - 1,
+            y + 2,
+            label,
+            ("bad" if _line(each, 0) is None else "note") + " reverse" * here,
+            click,
+        )

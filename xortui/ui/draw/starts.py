@@ -1,0 +1,71 @@
+"""Many starts at once: the share solved, and a histogram of how long they took."""
+
+from xortui.engine.sweep import Sweep
+from xortui.ui.draw.canvas import Area
+from xortui.ui.draw.plot import Plot
+from xortui.ui.state import State
+
+_BARS = " ▁▂▃▄▅▆▇█"
+
+
+def draw_starts(area: Area, state: State) -> None:
+    failed = any(each.packed_failures for each in state.starts)
+    body = area.titled("many starts", [("f", "key", "f"), (" open a failed one", "", "f")] * failed)
+    if not state.starts:
+        body.paragraph(
+            0,
+            "One run can be luck. Press `M` to train 1,000 random starts at once, and see how many "
+            "solve the table and how long they take.",
+        )
+        return
+    count = len(state.starts)
+    stacked = body.width < 36 * count
+    width, height = (
+        (body.width, body.height // count) if stacked else (body.width // count, body.height)
+    )
+    bins = max((width - 7) // 2, 1)
+    tallest = max(1, *(bar.runs for each in state.starts for bar in each.histogram(bins)))
+    for n, each in enumerate(state.starts):
+        part = (
+            body.part(0, n * height, width, height)
+            if stacked
+            else body.part(n * width, 0, width - 1)
+        )
+        _draw_one(part, each, bins, tallest, running=state.task is not None)
+
+
+def _draw_one(area: Area, starts: Sweep, bins: int, tallest: int, running: bool) -> None:
+    x = area.put(0, 0, f"{starts.setup.shape}: ", "note")
+    if starts.done < 1:
+        area.put(x, 0, f"{starts.done:.0%} done" if running else "stopped")
+        return
+    area.put(
+        x,
+        0,
+        f"{starts.solved_runs:,} of {starts.runs:,} solved",
+        "good" if starts.solved_runs else "bad",
+    )
+    bars = starts.histogram(bins)
+    wide = max((area.width - 6) // len(bars), 1)
+    plot = Plot(
+        area.part(0, 1, 6 + wide * len(bars), area.height - 2),
+        (0, starts.iterations),
+        (0, tallest),
+        5,
+    )
+    plot.label_up(0, "0")
+    plot.label_up(tallest, f"{tallest:,}")
+    plot.name_up("runs")
+    plot.label_across([(0, "0"), (starts.iterations, f"{starts.iterations:,}")], "solved at")
+    eighths = [-(-bar.runs * plot.height * 8 // tallest) for bar in bars]
+    for y in range(plot.height):
+        floor = (plot.height - 1 - y) * 8
+        plot.area.put(
+            0, y, "".join(_BARS[max(0, min(n - floor, 8))] * wide for n in eighths), "picture"
+        )
+    caption = (
+        "None solved in time."
+        if starts.median is None
+        else f"Half of those by iteration {starts.median:,}."
+    )
+    area.put(0, area.height - 1, area.shortened(caption, area.width), "faint")

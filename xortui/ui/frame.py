@@ -1,0 +1,129 @@
+"""One whole frame: the tabs, a guide line or lesson, the screen, the key bar and any dialog."""
+
+from types import ModuleType
+
+from xortui.explain.summary import headline
+from xortui.ui import keys
+from xortui.ui.draw.canvas import Area, Canvas, Piece
+from xortui.ui.draw.dialog import draw_menu
+from xortui.ui.draw.help import draw_help, pages
+from xortui.ui.draw.lesson import draw_lesson
+from xortui.ui.screens import inspect, learn, playground, tables, train
+from xortui.ui.state import SCREENS, SMALLEST, Help, Menu, State
+
+_SCREENS: dict[str, ModuleType] = dict(
+    zip(SCREENS, (tables, playground, train, inspect, learn), strict=True)
+)
+_LONGEST_NOTICE = 4
+
+
+def draw(state: State) -> Canvas:
+    canvas = Canvas(*state.size, state.ascii_only)
+    whole = canvas.area
+    if state.is_too_small:
+        needed, has = ("×".join(map(str, size)) for size in (SMALLEST, state.size))
+        said = f"xortui needs a window of {needed}, and this one is {has}. Make it bigger, or press `q` to quit."
+        whole.scrolling().paragraph(0, said.replace("×", "x"))
+        return canvas
+    page = whole.part(1, 0, whole.width - 2)
+    _tabs(page, state)
+    top = 1 + state.is_big
+    top += _banner(page.part(y=top), state) + state.is_big
+    _SCREENS[state.screen].draw(
+        page.part(y=top, height=page.height - top - 1 - state.is_big), state
+    )
+    _key_bar(page.part(y=page.height - 1), state)
+    if state.dialog:
+        anchor = state.dialog.anchor if isinstance(state.dialog, Menu) else ""
+        below = [
+            (x, y) for x, y, _, click in canvas.clicks if click == anchor and y < page.height - 1
+        ]
+        canvas.clicks.clear()
+        if isinstance(state.dialog, Help):
+            draw_help(whole, _help(state), state.dialog.page)
+        else:
+            bottom = (whole.width // 4, whole.height) if anchor == "bottom" else None
+            draw_menu(whole, state.dialog, below[0] if below else bottom)
+    return canvas
+
+
+def _help(state: State) -> tuple[str, list[str], list[tuple[str, str]]]:
+    usable = [key for key in keys.KEYS if key.keys and key.applies(state)]
+    listed = [
+        (key.shown, key.says)
+        for key in usable
+        if not key.says.startswith(("Move", "Go to T", "Go to P", "Go to I", "Go to L"))
+    ]
+    return (
+        state.screen.capitalize(),
+        _SCREENS[state.screen].help(state),
+        [("1-5", "Change screen"), ("arrows", "Move (or h j k l)"), *listed],
+    )
+
+
+def help_pages(state: State) -> int:
+    return len(pages(Canvas(*state.size, state.ascii_only).area, _help(state)))
+
+
+def _tabs(area: Area, state: State) -> None:
+    x = -1
+    for number, screen in enumerate(SCREENS, 1):
+        name, key = screen.capitalize(), str(number)
+        area = area.scrolling()
+        if screen == state.screen:
+            x = area.put(max(x, 0), 0, f"[{key} {name}]", "key reverse", key)
+        else:
+            x = area.line(x, 0, [(f" {key} ", "key", key), (f"{name} ", "", key)])
+    room, about = area.width - x - 1, headline(state.run.setup)
+    if area.measure(about) > room:
+        shape = state.run.setup.shape
+        about = (
+            f"{area.shortened(state.run.setup.table.name, max(room - len(shape) - 1, 4))} {shape}"
+        )
+    area.right(0, area.shortened(about, room), "note", "p")
+
+
+def _banner(area: Area, state: State) -> int:
+    """The lesson, a notice, or what the screen is for. Returns the rows it took."""
+    used = draw_lesson(area, state) if state.lesson and state.screen != "learn" else 0
+    text, tone = ("", "") if used else _SCREENS[state.screen].guide(state)
+    rows = area.lines_for(text) if text else 0
+    if state.notice:
+        text, tone = state.notice.text, state.notice.tone
+        if area.lines_for(text) > _LONGEST_NOTICE:
+            text = area.shortened(text, (area.width - 12) * (_LONGEST_NOTICE - 1))
+    return max(area.paragraph(used, text, tone) if text else used, used + rows)
+
+
+def _key_bar(area: Area, state: State) -> None:
+    def entry(text: str) -> list[Piece]:
+        words = text.split()
+        count = 2 if len(words[1]) == 1 else 1
+        names = [
+            ("←↑↓→" if name == "arrows" and not state.ascii_only else name)
+            for name in words[:count]
+        ]
+        pressed = [name if name != "arrows" else "" for name in words[:count]]
+        label = (" ".join(words[count:]) + "  ", "", pressed[0])
+        return [
+            *((f"{name} ", "key", key) for name, key in zip(names, pressed, strict=True)),
+            label,
+        ]
+
+    offered = keys.BARS[state.screen].replace(". ,", ". ;").split(", ")
+    offered = [text.replace(";", ",") for text in offered]
+    if state.screen == "learn" and state.practice:
+        offered = ["enter answer", "x leave practice", "P new problem"]
+    last = [
+        *entry(": commands" if state.is_big else "? help"),
+        *(entry("? help") if state.is_big else []),
+    ]
+    last += entry("q quit")
+    x, room = 0, area.width - area.span(last) + 2
+    if state.task:
+        x = area.put(0, 0, f" {state.task.doing}… ", "good reverse") + 1
+        offered = ["space stop", *(text for text in offered if not text.startswith("space"))]
+    for pieces in map(entry, offered):
+        if x + area.span(pieces) <= room:
+            x = area.line(x, 0, pieces)
+    area.scrolling().line(room, 0, last)

@@ -1,0 +1,159 @@
+"""The one table behind the keys, the key bar, the help and the command palette."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from xortui.ui.actions import (
+    experiment,
+    files,
+    focus,
+    lessons,
+    practice,
+    rows,
+    runs,
+    stuck,
+    tables,
+    time,
+    training,
+    weights,
+)
+from xortui.ui.actions.menus import drop_down, opened
+from xortui.ui.state import NETWORK_SCREENS as NETWORK
+from xortui.ui.state import SCREENS, Action, Help, Menu, Option, State
+from xortui.ui.themes import THEME_USES
+
+
+class Key(Struct, frozen=True):
+    keys: str  # separated by spaces; the first is the one shown. Empty: palette only
+    says: str
+    action: Action
+    screens: tuple[str, ...] = SCREENS
+    only: Callable[[State], object] | None = None
+
+    @property
+    def shown(self) -> str:
+        return self.keys.partition(" ")[0]
+
+    def applies(self, state: State) -> bool:
+        return state.screen in self.screens and bool(self.only is None or self.only(state))
+
+
+def _choose_theme(state: State) -> State:
+    return drop_down(
+        state, "Theme", THEME_USES, state.theme, lambda s, name: s.but(theme=name), typing=False
+    )
+
+
+def _palette(state: State) -> State:
+    def anywhere(key: Key) -> Action:
+        if state.screen in key.screens:
+            return key.action
+        return lambda state: key.action(focus.go_to_screen(key.screens[-1])(state))
+
+    usable = [k for k in KEYS if k.action is not _palette and (k.only is None or k.only(state))]
+    usable.sort(key=lambda key: (key.shown in _ARROWS, not key.applies(state)))
+    options = tuple(Option(key.says, anywhere(key), key.shown) for key in usable)
+    return opened(state, Menu("Commands (type to search)", options))
+
+
+def _in_lesson(state: State) -> object:
+    return state.lesson
+
+
+def _practising(state: State) -> object:
+    return state.practice
+
+
+_ARROWS = {"left": ("h", -1, 0), "right": ("l", 1, 0), "up": ("k", 0, -1), "down": ("j", 0, 1)}
+TABLES, INSPECT, TRAIN, LEARN = ("tables",), ("inspect",), ("train",), ("learn",)
+
+KEYS = [
+    *(
+        Key(f"{way} {letter}", f"Move {way}", focus.move(dx, dy), NETWORK)
+        for way, (letter, dx, dy) in _ARROWS.items()
+    ),
+    *(
+        Key(f"{way} {letter}", f"Move {way} in the table", tables.move_cell(dx, dy), TABLES)
+        for way, (letter, dx, dy) in _ARROWS.items()
+    ),
+    Key("up k", "Move up the list", practice.move_choice(-1), LEARN),
+    Key("down j", "Move down the list", practice.move_choice(1), LEARN),
+    Key("enter", "Open the lesson or practice", practice.use_choice, LEARN),
+    Key("enter space", "Flip the output, or choose the gate", tables.use_cell, TABLES),
+    Key("g", "Choose a table, or type your own", tables.ask_table, TABLES),
+    Key("c", "Add or remove columns", tables.edit_columns, TABLES),
+    Key("pagedown", "Move down ten rows", tables.move_cell(0, 10), TABLES),
+    Key("pageup", "Move up ten rows", tables.move_cell(0, -10), TABLES),
+    Key("enter", "Type a value for the weight", weights.edit, NETWORK),
+    Key("+ =", "Nudge the weight up", weights.nudge(1), NETWORK),
+    Key("- _", "Nudge the weight down", weights.nudge(-1), NETWORK),
+    Key("z", "Size of a nudge", weights.choose_nudge, NETWORK),
+    Key("x", "Choose the row", rows.pick_row, NETWORK),
+    Key("n", "Next iteration", time.next_iteration, NETWORK),
+    Key("b", "Back one iteration", time.previous_iteration, NETWORK),
+    Key(".", "Next calculation", time.next_calculation, NETWORK),
+    Key(",", "Back one calculation", time.previous_calculation, NETWORK),
+    Key("t", "Train for one run", training.train, NETWORK),
+    Key("space", "Play or pause", time.play_or_pause, NETWORK),
+    Key("e", "Learning rate", training.choose_rate, NETWORK),
+    Key("i", "Iterations per run", training.choose_iterations, NETWORK),
+    Key("s", "Stop when solved, or not", training.toggle_stop, NETWORK),
+    Key("S", "Speed of playing", training.choose_pace, NETWORK),
+    Key("g", "Go to an iteration", time.ask_iteration, NETWORK),
+    Key("<", "Scrub back along the curve", time.scrub(-1), NETWORK),
+    Key(">", "Scrub forward along the curve", time.scrub(1), NETWORK),
+    Key("0", "Rewind, keeping the curve", time.rewind, NETWORK),
+    Key("r", "Re-randomise the weights", runs.re_randomise, NETWORK),
+    Key("v", "Next picture", focus.next_view, NETWORK),
+    Key("tab", "Next equation of the focus", focus.next_equation, NETWORK),
+    Key("f", "Follow a number to its equation", focus.follow, INSPECT),
+    Key("backspace", "Return from following a number", focus.follow_back, INSPECT),
+    Key("m", "Matrix view", focus.toggle_view("matrices"), INSPECT),
+    Key("c", "Check the slope yourself", focus.toggle_view("check"), INSPECT),
+    Key("d", "Use the deep preset", experiment.use_preset("deep"), INSPECT),
+    Key("o", "Other notation", runs.switch_notation, NETWORK),
+    Key("L", "Log scale for the error curve", focus.toggle_log, ("inspect", "train")),
+    Key("y", "Pin the weight to the surface", focus.pin_weight, TRAIN),
+    Key("w", "Why is it stuck?", stuck.why_stuck, NETWORK),
+    Key("M", "Many starts at once", stuck.ask_starts, NETWORK),
+    Key("f", "Open a failed start", stuck.ask_failed_start, TRAIN),
+    Key("x", "Leave this practice", practice.leave_practice, LEARN, _practising),
+    Key("a", "Lesson: answer, or go on", lessons.answer_or_go_on, only=_in_lesson),
+    Key("H", "Lesson: hint", lessons.hint, only=_in_lesson),
+    Key("N", "Lesson: skip this step", lessons.skip_step, only=_in_lesson),
+    Key("K", "Lesson: back one step", lessons.previous_step, only=_in_lesson),
+    Key("R", "Lesson: restart this step", lessons.restart_step, only=_in_lesson),
+    Key("Z", "Lesson: close it", lessons.leave_lesson, only=_in_lesson),
+    Key("u", "Undo", runs.undo),
+    Key("U", "Redo", runs.redo),
+    Key("p", "Presets and published examples", experiment.choose_preset),
+    Key("E", "Change the experiment", experiment.setup_form),
+    Key("P", "Practise on a fresh problem", practice.fresh_practice),
+    Key("", "Practise on this network", practice.practice_here),
+    Key("W", "Save the run under a name", files.save_as),
+    Key("O", "Open a file or an earlier run", files.ask_file),
+    Key("X", "Export a script, CSV or page", files.ask_export),
+    Key("T", "Theme", _choose_theme),
+    *(
+        Key(str(n), f"Go to {name.capitalize()}", focus.go_to_screen(name))
+        for n, name in enumerate(SCREENS, 1)
+    ),
+    Key(": ctrl+p", "Command palette", _palette),
+    Key("? f1", "Help", lambda state: state.but(dialog=Help(), hover=None)),
+    Key("q", "Quit", lambda state: state.but(leaving=True)),
+]
+
+# What each screen's key bar offers, most wanted first; it shows as many as fit.
+BARS = {
+    "tables": "arrows move, enter flip, g more tables, 2 meet the network, 5 course, c columns, u undo",
+    "playground": "arrows move, + - nudge, enter type, u undo, r random, v pictures, x row, p preset, E experiment",
+    "train": "t train, space play, r random, v pictures, w why stuck, p preset, 0 rewind, < > scrub, M many starts, E experiment",
+    "inspect": "arrows move, n b iterate, . , calculate, d deep, o notation, v views, t train, f follow, m matrices, c check, enter edit",
+    "learn": "arrows move, enter open, P practice",
+}
+
+
+def key_for(state: State, pressed: str) -> Key | None:
+    name = "space" if pressed == " " else pressed
+    return next((key for key in KEYS if name in key.keys.split() and key.applies(state)), None)

@@ -1,0 +1,1 @@
+"""One module for each screen: what it says, and what goes where."""

@@ -1,0 +1,101 @@
+"""What Playground, Train and Inspect share: controls, the diagram, and panels round it."""
+
+from collections.abc import Callable, Sequence
+
+from xortui.engine.quantities import out
+from xortui.explain.figures import typed_figure
+from xortui.explain.summary import row_inputs
+from xortui.ui import steps
+from xortui.ui.draw.canvas import Area, Piece
+from xortui.ui.draw.check import draw_check
+from xortui.ui.draw.curve import draw_curve
+from xortui.ui.draw.equations import draw_equations
+from xortui.ui.draw.landscape import draw_slope, draw_surface
+from xortui.ui.draw.maps import draw_hidden_space, draw_map
+from xortui.ui.draw.matrices import draw_matrices
+from xortui.ui.draw.network import diagram_for, diagram_room, draw_network, scene_for
+from xortui.ui.draw.rows import ROWS_WIDTH, draw_scoreboard
+from xortui.ui.draw.starts import draw_starts
+from xortui.ui.draw.sums import draw_sums
+from xortui.ui.state import WIDE_VIEWS, State
+
+PANELS: dict[str, Callable[[Area, State], None]] = {
+    "sums": draw_sums,
+    "equations": draw_equations,
+    "matrices": draw_matrices,
+    "check": draw_check,
+    "curve": draw_curve,
+    "map": draw_map,
+    "hidden": draw_hidden_space,
+    "slope": draw_slope,
+    "surface": draw_surface,
+    "starts": draw_starts,
+}
+_LEAST_PANEL = 7
+
+Control = list[Piece]
+
+
+def control(key: str, name: str, value: str) -> Control:
+    return [(f"{key} ", "key", key), (f"{name} ", "", key), (f"{value}▾", "note", key)]
+
+
+def counter(state: State) -> Control:
+    return [(f"iteration {state.run.iteration:,}", "note", "g")]
+
+
+def rate_and_run(state: State) -> list[Control]:
+    return [
+        control("e", "rate", typed_figure(state.run.rate)),
+        control("i", "run", f"{state.iterations:,}"),
+    ]
+
+
+def row_control(state: State, name: str) -> Control:
+    inputs = row_inputs(state.run.setup, state.shown_row)
+    return control("x", name, inputs if len(inputs) <= 15 else str(state.shown_row + 1))
+
+
+def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> None:
+    area = area.part(y=_draw_controls(area, controls, 4 if state.is_big else 2) + state.is_big)
+    diagram, (main, *side) = diagram_for(state), state.panels
+    hide = not steps.is_known(state, out(state.run.network.outputs[-1]))
+    height = min(diagram.height, diagram_room(state), area.height - _LEAST_PANEL)
+    if side:
+        height = min(diagram_room(state), area.height - 13)
+        width = min(max(diagram.width + 3, area.width - 54), area.width - 36)
+        pad_x, pad_y = (
+            max((width - diagram.width) // 2 - 1, 0),
+            max((height - diagram.height) // 2, 0),
+        )
+        draw_network(
+            area.part(pad_x, pad_y, width - 2 - pad_x, height - pad_y), state, scene_for(state)
+        )
+        PANELS[side[0]](area.part(x=width, height=height), state)
+        height += 1
+    else:
+        gap = (area.height - height > 12 and state.screen != "inspect") or area.height - height > 13
+        draw_network(area.part(y=gap, height=height), state, scene_for(state))
+        height += gap
+
+    lower, corner = area.part(y=height), area.part(x=area.width - ROWS_WIDTH + 2)
+    if main == "sums":
+        pass  # it has the rows itself
+    elif not side and diagram.width <= corner.x - area.x - 1 and height >= 5:
+        draw_scoreboard(corner.part(height=height), state, hide)
+    elif side or main not in WIDE_VIEWS:
+        draw_scoreboard(corner.part(y=height).titled("rows"), state, hide)
+        lower = lower.part(width=lower.width - ROWS_WIDTH)
+    elif diagram.width <= area.width and diagram.right_edge(4) < corner.x - area.x - 1:
+        draw_scoreboard(corner.part(height=4), state, hide)
+    PANELS[main](lower, state)
+
+
+def _draw_controls(area: Area, controls: Sequence[Control], gap: int) -> int:
+    x = y = 0
+    gap += sum(map(area.span, controls)) + (gap + 1) * (len(controls) - 1) <= area.width
+    for pieces in controls:
+        if x + area.span(pieces) > area.width:
+            x, y = 0, y + 1
+        x = area.line(x, y, pieces) + gap
+    return y + 1
