@@ -136,7 +136,8 @@ class Attempt(Struct, frozen=True, dict=True):
 
     def might_fit(self, answer: Answer) -> bool:
         """A quick test that spares `fits` the hopeless cases."""
-        return abs(self.exact - answer.value) <= 0.1 * abs(self.exact) + 2 * answer.unit + 0.001
+        size = min(abs(self.exact), abs(self.exact - answer.nothing))
+        return abs(self.exact - answer.value) <= 0.1 * size + 2 * answer.unit + 0.001
 
     def fits_loosely(self, answer: Answer) -> bool:
         return (
@@ -171,7 +172,8 @@ def judge(
     network, theirs = worked.setup.network, _leading_to(worked, notation, quantity, earlier)
     slips = [each for each, given in theirs.items() if not _near(given, worked.values[each])]
     # After a slip they may carry on from it, or from the right number once they have seen it.
-    starts = [{q: a for q, a in theirs.items() if q not in slips}, theirs] if slips else [theirs]
+    mended = {each: replace(theirs[each], value=worked.values[each]) for each in slips}
+    starts = [theirs | mended, theirs] if slips else [theirs]
     sound = [
         attempt
         for start in starts
@@ -179,8 +181,8 @@ def judge(
     ]
 
     def accepted(attempt: Attempt) -> Judgement:
-        used = [each for each in slips if each in attempt.earlier and each in attempt.start]
-        if not used:
+        used = [each for each in slips if each in attempt.start]
+        if not used or attempt.earlier is not theirs:
             return right
         message = f"Right, carrying on from your {_listed([*map(notation.symbol, used)], 'and')}."
         return replace(right, message=message, likely=attempt, follows_slip=True)
@@ -239,12 +241,10 @@ def _mistaken(
 ) -> Iterator[Attempt]:
     network = worked.setup.network
     # A right answer vouches for the steps behind it; a new weight moves too little to do so.
-    cleared = set().union(
-        *(upstream(network, each) for each in sound if each.kind in ("net", "out", "delta"))
-    )
+    vouching = [upstream(network, q) for q in sound if q.kind in ("net", "out", "delta")]
     for working in wrong_workings(network, quantity, frozenset(earlier)):
         here = all(at == quantity or at.kind == "push" for at in working.places)
-        if here or (anywhere and cleared.isdisjoint(working.places)):
+        if here or (anywhere and all(each.isdisjoint(working.places) for each in vouching)):
             yield from _attempts(worked, working, earlier)
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from xortui.engine.network import Network
 from xortui.engine.quantities import RATE, Parameter, bias, net, out, weight
-from xortui.engine.terms import Product, Quantity, Sum, Term, add_up, rewrite, substitute
+from xortui.engine.terms import OverRows, Product, Quantity, Sum, Term, add_up, rewrite, substitute
 
 # The ways to get an equation wrong. Those of one name are the same habit at different neurons.
 Ways = dict[str, Term]
@@ -23,7 +23,7 @@ def _sign(network: Network, quantity: Quantity, term: Term) -> Ways:
     if quantity.kind in ("weight", "bias"):
         update = Parameter(quantity.neuron, quantity.source).update
         return {"": substitute(term, {update: -update})}
-    return {"": -term}
+    return {"": OverRows(-term.inner) if isinstance(term, OverRows) else -term}
 
 
 def _missing_slope(network: Network, quantity: Quantity, term: Term) -> Ways:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from xortui.engine.quantities import ROW_ERROR
-from xortui.engine.terms import Quantity, Term, operands, rewrite, substitute
+from xortui.engine.terms import Minus, Quantity, Term, operands, rewrite, substitute
 from xortui.engine.worked import Worked
 from xortui.explain.equation import Explained, explain
 from xortui.explain.notation import Notation, _flat, _flip
@@ -31,11 +31,15 @@ def retell(
         if (folded or in_sight) and line.quantity in operands(term):
             term = rewrite(substitute(term, {line.quantity: line.term}), _flat)
     if notation.is_gradient:
-        term = rewrite(term, _flip)
+        term = rewrite(term, lambda node: _flip(_two_signs_cancel(node)))
         term = -term if notation.signed(last.quantity, 1) < 0 else term
     theirs = replace(worked, values={**worked.values, **values})
     told = explain(theirs, last.quantity, _Retold(notation.setup, notation.style, term))
     return replace(told, sentence="")
+
+
+def _two_signs_cancel(node: Term) -> Term:
+    return -node.inner if isinstance(node, Minus) else node
 
 
 def symbols(worked: Worked, notation: Notation, term: Term) -> str:

@@ -28,12 +28,20 @@ class Precision(Struct, frozen=True):
     def places(self, value: float) -> int:
         size = abs(value)
         # 0.9997 is about to become 1 − O, so its figures are those of 0.0003.
-        small = 1 - size if 0.99 < size < 1 else size
+        small = abs(1 - size) if 0.99 < size < 1.01 and size != 1 else size
         capped = min(self.decimals, self.most - 1 - _magnitude(size))
         return max(capped, self.fewest - 1 - _magnitude(small))
 
     def round(self, value: float) -> float:
         return round(value * (1 + _NUDGE), self.places(value))
+
+
+def _highest(value: float, places: int) -> float:
+    """The most that rounding to this many places, or to more, can make of a value."""
+    above = value + abs(value) * _NUDGE
+    finer = round(above, places + 1)
+    finest = value if finer == value else value + 0.005 * 10.0**-places
+    return max(finest, finer, round(above, places))
 
 
 class Span:
@@ -43,9 +51,7 @@ class Span:
 
     def __init__(self, low: float, high: float, precision: Precision) -> None:
         places = precision.places(low if abs(low) > abs(high) else high)
-        below, above = low - abs(low) * _NUDGE, high + abs(high) * _NUDGE
-        self.low = min(low, round(below, places), round(below, places + 1))
-        self.high = max(high, round(above, places), round(above, places + 1))
+        self.low, self.high = -_highest(-low, places), _highest(high, places)
         self.precision = precision
 
     def __add__(self, other: Number) -> Span:
@@ -90,9 +96,13 @@ def ends(number: Number) -> tuple[float, float]:
     return (number.low, number.high) if isinstance(number, Span) else (number, number)
 
 
+def _logarithm(value: float) -> float:
+    return math.log(value) if value > 0 else math.nan  # NaN matches no answer
+
+
 def on_numbers(name: str) -> Callable[[Number], Number]:
     """The `math` function of this name, for floats and spans alike."""
-    function = saturating(name)
+    function = _logarithm if name == "log" else saturating(name)
     return lambda number: number.through(function) if isinstance(number, Span) else function(number)
 
 
@@ -102,6 +112,7 @@ class Answer(Struct, frozen=True):
     value: float
     decimals: int
     typed_decimals: int
+    nothing: float  # the answer that shows no work: 0, or for a new weight the old one
 
     @property
     def unit(self) -> float:
@@ -125,7 +136,6 @@ class Answer(Struct, frozen=True):
 
 @lru_cache(maxsize=1024)
 def read_answer(typed: str, what: str, sign: float, nothing: float) -> Answer:
-    """`nothing` is the answer that shows no work: 0, or for a new weight the old one."""
     value = sign * read_number(typed, what)
     mantissa, _, exponent = typed.strip().lower().replace("−", "-").partition("e")
     written = len(mantissa.replace(",", ".").partition(".")[2]) - float(exponent or 0)
@@ -135,4 +145,4 @@ def read_answer(typed: str, what: str, sign: float, nothing: float) -> Answer:
         decimals = 4
     elif decimals < 2:
         decimals = max(decimals, min(2, 2 - _magnitude(value)))
-    return Answer(value, decimals, typed_decimals)
+    return Answer(value, decimals, typed_decimals, nothing)

@@ -8,7 +8,18 @@ from msgspec import Struct
 from xortui.engine.backprop import equations
 from xortui.engine.compile import row_quantities
 from xortui.engine.network import Network
-from xortui.engine.terms import Call, OverRows, Quantity, Term, nodes, operands, python
+from xortui.engine.terms import (
+    Call,
+    Named,
+    OverRows,
+    Quantity,
+    Term,
+    evaluate,
+    nodes,
+    operands,
+    python,
+    rewrite,
+)
 from xortui.engine.worked import Worked
 from xortui.tutor.mistakes import MISTAKES
 from xortui.tutor.rounding import Number, on_numbers
@@ -54,7 +65,8 @@ class Working(Struct, frozen=True):
     def _other_rows(self, total: Line, worked: Worked, keep: Keep | None) -> Number:
         setup, true = worked.setup, worked.values
         if not self.every_row:
-            return true[total.quantity] - total.compute(*[true[each] for each in total.operands])
+            copied = true[total.quantity] - evaluate(worked.equations[total.quantity], true)
+            return -copied if self.mistake == "sign" and total.quantity in self.places else copied
         wrong = {line.quantity: line.term for line in self.lines if line.quantity in self.places}
         lines = _working(setup.network, total.quantity, frozenset(), wrong).lines
         others: Number = 0.0
@@ -70,12 +82,18 @@ class Working(Struct, frozen=True):
         return others
 
 
+def _plain_logarithm(node: Term) -> Term:
+    """The engine takes ln(ŷ) from the net input; a learner takes it from their own ŷ."""
+    return Call("log", node.inner) if isinstance(node, Named) and node.name == "ln" else node
+
+
 @lru_cache(maxsize=8192)
 def _line(quantity: Quantity, term: Term) -> Line:
-    used = tuple(operands(term))
+    by_hand = rewrite(term, _plain_logarithm)
+    used = tuple(operands(by_hand))
     names = {each: f"v{n}" for n, each in enumerate(used)}
-    calls = {node.function for node in nodes(term) if isinstance(node, Call)}
-    source = f"lambda {', '.join(names.values())}: {python(term, names.__getitem__)}"
+    calls = {node.function for node in nodes(by_hand) if isinstance(node, Call)}
+    source = f"lambda {', '.join(names.values())}: {python(by_hand, names.__getitem__)}"
     compute = eval(source, {name: on_numbers(name) for name in calls})  # generated names only
     over_rows = isinstance(term, OverRows)
     return Line(quantity, term, used, compute, over_rows)
@@ -124,7 +142,7 @@ def wrong_workings(
     for name, mistake in MISTAKES.items():
         habits: dict[str, dict[Quantity, Term]] = {}
         for line in lines:
-            if line.quantity.kind in mistake.kinds and not (name == "sign" and line.over_rows):
+            if line.quantity.kind in mistake.kinds:
                 for way, term in mistake.ways(network, line.quantity, line.term).items():
                     if term != line.term:
                         habits.setdefault(way, {})[line.quantity] = term

@@ -1,6 +1,6 @@
 """`xortui check`"""
 
-import os
+import re
 from typing import Any
 
 import click
@@ -27,7 +27,7 @@ def command(words: tuple[str, ...], row: int | None, as_json: bool, options: dic
     delta:y1=0.131 update:h1-y1=0.039 weight:h1-y1=-0.261 bias:h1=-0.408.
     The exit status is 1 if one is wrong.
     """
-    has_file = bool(words) and ("=" not in words[0] or os.path.isfile(words[0]))  # noqa: PTH113
+    has_file = bool(words) and _is_file(words[0])
     run = open_run(words[0] if has_file else None, **options).run
     setup, notation = run.setup, Notation.of(run.setup)
     answers = _answers(words[has_file:], notation)
@@ -47,6 +47,11 @@ def command(words: tuple[str, ...], row: int | None, as_json: bool, options: dic
                 say(f"  {line}")
         say(f"\n{sum(each.right for each in judgements)} of {len(judgements)} right.")
     return int(not all(each.right for each in judgements))
+
+
+def _is_file(word: str) -> bool:
+    """Whether the first word is FILE, not an answer or a bare name such as out:h1."""
+    return not re.fullmatch(r"[^/\\.]*=.*(?<!\.toml)(?<!\.json)|\w\w+:[\w-]+", word)
 
 
 def _answers(pairs: tuple[str, ...], notation: Notation) -> dict[Quantity, str]:

@@ -1,0 +1,117 @@
+"""Fresh problems: numbers that suit a calculator, on which no mistake can hide."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations, count
+
+from msgspec.structs import replace
+
+from xortui.engine import chance
+from xortui.engine.errors import InputError
+from xortui.engine.history import Moment, packed
+from xortui.engine.quantities import Parameter, delta
+from xortui.engine.setup import Setup, make_setup
+from xortui.engine.terms import Quantity
+from xortui.engine.worked import Worked, work_out
+from xortui.explain.notation import Notation
+from xortui.tutor.judge import HAPHAZARD, Attempt
+from xortui.tutor.rounding import ends
+from xortui.tutor.working import right_working, upstream, wrong_workings
+
+MAX_PARAMETERS = 40
+_TRIES = 600
+_PLAIN = make_setup("textbook")
+
+_WEIGHTS = [n / 10 for n in range(-9, 10) if abs(n) >= 2]
+# A small rate hides updated weights, and 1 hides a missing rate.
+_RATES = (0.5, 0.6, 0.7, 0.8)
+# Deltas shrink with every layer and cancel over a batch, so there the rate must be larger.
+_LARGE_RATES = (4.0, 5.0, 8.0)
+
+
+def fresh_problem(seed: int, notation: str = "delta", like: Setup | None = None) -> Setup:
+    """A 2-2-1 network on XOR, or `like` with new weights and rate. Work it on `problem_row`."""
+    setup = (like or _PLAIN).but(seed=seed, notation=notation, credit="")
+    network, row = setup.network, problem_row(setup)
+    if len(network.parameters) > MAX_PARAMETERS:
+        raise InputError(
+            f"A fresh problem has at most {MAX_PARAMETERS} weights and biases, "
+            f"and {setup.shape} has {len(network.parameters)}."
+        )
+    draws, values = _draws(seed), dict.fromkeys(network.parameters, 0.0)
+    rates = _LARGE_RATES if len(setup.layers) > 3 or network.batch else _RATES
+    at_rest = [0.0] * len(network.trained) * network.has_momentum
+    rate, redraw = rates[int(next(draws) * len(rates))], list(values)
+    for _ in range(_TRIES):
+        values |= {each: _WEIGHTS[int(next(draws) * len(_WEIGHTS))] for each in redraw}
+        state = [*values.values(), *at_rest]
+        worked = work_out(setup, Moment(0, packed(state), rate), row)
+        if (unclear := first_unclear(worked)) is None:
+            weights, biases = network.nest(state)
+            return setup.but(
+                rate=rate, weights=weights, biases=biases if network.has_bias else None
+            )
+        redraw = [each for each in values if unclear.neuron in (each.neuron, each.source)]
+        if next(draws) < 0.1:  # the fault may lie further off
+            rate, redraw = rates[int(next(draws) * len(rates))], list(values)
+    raise InputError(
+        f"Found no numbers for this {setup.shape} network on which every mistake shows. "
+        "Try fewer layers or neurons."
+    )
+
+
+def problem_row(setup: Setup) -> int:
+    """The row (from 0) to work by hand. Zeros make updates vanish; equal inputs hide a swap."""
+    inputs = setup.table.inputs
+    merits = {
+        row: (any(inputs[row]), len(set(inputs[row])) > 1, -inputs[row].count(0))
+        for row in setup.training_rows
+    }
+    best = max(merits.values())
+    rows = [row for row, merit in merits.items() if merit == best]
+    return rows[int(chance.uniform([setup.seed], chance.ROW_STREAM, 0, 1)[0, 0] * len(rows))]
+
+
+def _draws(seed: int) -> Iterator[float]:
+    for start in count(0, 64):
+        yield from chance.uniform([seed], chance.WEIGHT_STREAM, start, start + 64)[:, 0].tolist()
+
+
+def first_unclear(worked: Worked) -> Quantity | None:
+    """A quantity in which some mistake could pass for rounding, or for another mistake."""
+    network, notation = worked.setup.network, Notation(worked.setup, "delta")
+    for layer in network.layers[1:]:
+        if not any(worked.values[delta(neuron)] for neuron in layer):
+            return delta(layer[0])
+    shown = [each for each in worked.equations if notation.shows(each)]
+    # Deltas fail most often, so trying them first saves time.
+    for quantity in sorted(shown, key=lambda each: each.kind != "delta"):
+        if not _is_clear(worked, quantity, upstream(network, quantity).intersection(shown)):
+            return quantity
+    return None
+
+
+def _is_clear(worked: Worked, quantity: Quantity, known: frozenset[Quantity]) -> bool:
+    network, true = worked.setup.network, worked.values[quantity]
+    right = Attempt(worked, right_working(network, quantity, known), {})
+    low, high = ends(right.span(HAPHAZARD))
+    # Twice what rounding can do, plus a unit in the answer's last place.
+    unit = 10.0 ** -max(HAPHAZARD.places(true), 3)
+    gap = 2 * max(true - low, high - true) + unit
+    results: list[tuple[str | None, float]] = []
+    for working in wrong_workings(network, quantity, known):
+        value = replace(right, working=working).exact
+        if not (math.isclose(value, true) and _cannot_matter(worked, quantity, working.mistake)):
+            results.append((working.mistake, value))
+    return all(abs(value - true) > gap for _, value in results) and all(
+        one == other or abs(a - b) > 2 * unit for (one, a), (other, b) in combinations(results, 2)
+    )
+
+
+def _cannot_matter(worked: Worked, quantity: Quantity, mistake: str | None) -> bool:
+    """Whether a mistake changes nothing by nature, as after an input of 0, not by bad luck."""
+    if mistake in ("missing-slope", "missing-activation"):  # linear, or a relu that is on
+        return True
+    if quantity.kind in ("net", "delta"):
+        return quantity.kind == "delta" and worked.values[quantity] == 0
+    return worked.values[Parameter(quantity.neuron, quantity.source).push] == 0
