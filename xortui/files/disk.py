@@ -56,7 +56,11 @@ def check_writable(path: Path, overwrite: bool) -> None:
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
         if not overwrite and (path.exists() or path.is_symlink()):
             raise FileInTheWay(f"{path} already exists, and was left as it is.")
-    except OSError as error:
+        if path.exists() and not path.is_file():
+            raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise InputError(f"Cannot write {path}: its folder is read-only.")
+    except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
         raise InputError(f"Cannot write {path}: {cause(error)}.") from None
 
 
@@ -69,8 +73,6 @@ def write_file(path: Path, data: bytes, overwrite: bool = False) -> None:
     check_writable(path, overwrite)
     try:
         target = path.resolve()
-        if target.exists() and not target.is_file():
-            raise InputError(f"Cannot write {path}: it is not an ordinary file.")
         descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=".xortui-")
         try:
             with os.fdopen(descriptor, "wb") as file:

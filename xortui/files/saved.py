@@ -11,18 +11,18 @@ from msgspec import Meta, Struct
 
 from xortui.engine.compile import state_quantities
 from xortui.engine.errors import InputError
-from xortui.engine.history import Curve, History, Moment, packed
+from xortui.engine.history import Curve, History, Moment, is_checkpoint, packed
 from xortui.engine.run import MAX_ITERATIONS, Run
 from xortui.engine.setup import Setup
 
 FORMAT, VERSION = "xortui-run", 1
 MAX_SAVED_BYTES = 100_000_000  # above the limit for other files: every edit is kept
-_NUMBERS_KEPT = 80_000  # in checkpoints that replaying could rebuild
+_NUMBERS_KEPT = 80_000  # roughly, in checkpoints that replaying could rebuild
 
 
 class _Header(Struct):
     format: str
-    version: int
+    version: Annotated[int, Meta(ge=1)]
 
 
 class _Moment(Struct, omit_defaults=True):
@@ -52,8 +52,12 @@ class Saved(Struct, frozen=True):
 
 def encode(saved: Saved) -> bytes:
     run, history = saved.run, saved.run.history
-    every = 1 + len(history.checkpoints) * len(run.now.state) // _NUMBERS_KEPT
-    kept = [each for n, each in enumerate(history.checkpoints) if each.edited or n % every == 0]
+    # Thinning by iteration, not by position, so that saving again and again loses no more.
+    spacing = 1 << (history.end.iteration * len(run.now.state) // _NUMBERS_KEPT).bit_length()
+    due = is_checkpoint(np.array([each.iteration for each in history.checkpoints]), spacing)
+    kept = [
+        each for each, keep in zip(history.checkpoints, due, strict=True) if keep or each.edited
+    ]
     return msgspec.json.encode(
         _File(
             FORMAT,
@@ -78,7 +82,8 @@ def decode(data: bytes | str, path: Path) -> Saved:
             file = msgspec.json.decode(data, type=_File)
             return Saved(_run(file), file.view, path)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} is damaged or not a saved run: {error}.") from None
+        cause = str(error).replace(". - at", " - at").rstrip(".")
+        raise InputError(f"{path} is damaged or not a saved run: {cause}.") from None
     raise InputError(
         f"{path} was saved by a newer xortui (format version {header.version}). Upgrade to open it."
     )
