@@ -26,7 +26,8 @@ def ascii_only() -> bool:
     if sys.flags.utf8_mode and ctype == "C.UTF-8":
         ctype = None
     locale = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")
-    return "utf" not in locale.lower()
+    encoding = getattr(sys.__stdout__, "encoding", "utf-8")
+    return "utf" not in locale.lower() or "utf" not in encoding.lower()
 
 
 def say(text: str = "", end: str = "\n") -> None:
@@ -36,13 +37,17 @@ def say(text: str = "", end: str = "\n") -> None:
 def write(text: str) -> None:
     """Prints text that is already safe. A closed pipe is not an error."""
     try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        print(text, end="", flush=True)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         raise click.ClickException(f"Cannot write the output: {error.strerror}.") from None
+
+
+def discard_output() -> None:
+    """Lets whatever is still to be printed go nowhere, so that leaving raises no second error."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def complain(message: str, force_ascii: bool = False) -> None:

@@ -9,7 +9,7 @@ import click
 from xortui import __version__
 from xortui.cli import commands
 from xortui.cli.options import app_options, setup_options
-from xortui.cli.output import complain
+from xortui.cli.output import complain, discard_output
 from xortui.engine.errors import InputError, unknown
 
 COMMANDS = [module.name for module in iter_modules(commands.__path__)]
@@ -54,11 +54,19 @@ def root(ctx: click.Context, /, screen: str | None, new: bool, options: dict[str
 def run(arguments: list[str]) -> int:
     """Runs a command line and returns its exit status."""
     try:
-        return int(root.main(arguments, "xortui", standalone_mode=False) or 0)
+        # Not `root.main`, which answers a closed pipe with status 1.
+        with root.make_context("xortui", list(arguments)) as ctx:
+            return int(root.invoke(ctx) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
     except click.ClickException as error:
         complain(error.format_message(), "--ascii" in arguments)
     except InputError as error:
         complain(str(error), "--ascii" in arguments)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt, EOFError):
+        click.echo(err=True)
         return 130
+    except BrokenPipeError:
+        discard_output()
+        return 0
     return 2
