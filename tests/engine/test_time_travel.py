@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from xortui.engine import InputError, Parameter, Run, make_setup
 from xortui.engine.history import Curve
@@ -144,3 +145,11 @@ def test_until_solved_stops_at_the_first_solved_iteration():
 def test_impossible_moves_are_refused(action):
     with pytest.raises(InputError):
         action(Run.start(make_setup()))
+
+
+def test_going_back_between_distant_checkpoints():
+    run = Run.start(make_setup()).advance(9000)
+    sparse = replace(run, history=replace(run.history, checkpoints=run.history.checkpoints[:1]))
+    for iteration in (8999, 8998, 8192, 8191, 5):
+        sparse = sparse.go_to(iteration)
+        assert sparse.now == run.go_to(iteration).now

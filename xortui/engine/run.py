@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -23,6 +23,9 @@ from xortui.engine.worked import Worked, work_out
 
 MAX_ITERATIONS = 10**9
 MEASURED_EVERY_ITERATION = 16  # tables with more rows have their error measured once an epoch
+
+# Late in a long run checkpoints lie far apart; a held "back" key should cross that gap only once.
+_waypoint = lru_cache(maxsize=4)(replay)
 
 
 class Run(Struct, frozen=True, dict=True):
@@ -130,7 +133,7 @@ class Run(Struct, frozen=True, dict=True):
         run, goal = self, self.iteration + iterations
         if not self.iteration <= goal <= MAX_ITERATIONS:
             raise InputError(f"A run goes forward, to at most {MAX_ITERATIONS:,} iterations.")
-        stretch = 2 * quick_stretch(self.setup)
+        stretch = quick_stretch(self.setup)
         while run.iteration < goal and not run.diverged:
             stop = min(goal, run.iteration + stretch)
             if run.iteration < run.history.end.iteration:
@@ -149,6 +152,8 @@ class Run(Struct, frozen=True, dict=True):
             return replace(self, now=moment).advance(iteration - moment.iteration)
         if moment.iteration < self.iteration <= iteration:
             moment = self.now
+        if (nearby := iteration & -quick_stretch(self.setup)) > moment.iteration:
+            moment = _waypoint(self.setup, moment, nearby)
         return replace(self, now=replay(self.setup, moment, iteration))
 
     def _trained_to(self, stop: int, until_solved: bool) -> Run:
