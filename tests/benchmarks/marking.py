@@ -3,6 +3,7 @@
 Run: python tests/benchmarks/marking.py [STUDENTS]
 """
 
+import os
 import random
 import subprocess
 import sys
@@ -30,10 +31,10 @@ def slip(step, right):
 
 
 def timed(*arguments):
-    started = time.perf_counter()
+    started, used = time.perf_counter(), os.times().children_user
     command = [sys.executable, "-m", "xortui", *map(str, arguments), "--force"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
+    return time.perf_counter() - started, os.times().children_user - used
 
 
 def main(count, folder):
@@ -50,8 +51,8 @@ def main(count, folder):
         "worksheet": ["--students", roster, "-o", folder / "handouts"],
     }
     for name, arguments in commands.items():
-        seconds = sorted(timed(name, EXAMPLE_LAB, *arguments) for _ in range(3))
-        print(f"{name}, {count} students: {seconds[1]:.2f} s (median of 3, with start-up)")
+        wall, cpu = sorted(timed(name, EXAMPLE_LAB, *arguments) for _ in range(3))[1]
+        print(f"{name}, {count} students: {wall:.2f} s, {cpu:.2f} s of CPU (median of 3)")
 
 
 if __name__ == "__main__":

@@ -54,7 +54,8 @@ def tasks_digest(course: Course) -> str:
 def numbers_digest(course: Course) -> str:
     """Tells whether two machines put a student's questions on the same numbers."""
     asked = (step.origin for step in course.steps if step.goal.is_question)
-    return _digest([origin.run.setup for origin in dict.fromkeys(asked) if origin.draw.own])
+    drawn = (origin.run.setup for origin in dict.fromkeys(asked) if origin.draw.own)
+    return _digest([(each.seed, each.rate, each.weights, each.biases) for each in drawn])
 
 
 def _digest(value: object) -> str:

@@ -11,9 +11,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from xortui.engine.errors import InputError, quoted, unknown
-from xortui.engine.setup import CHOICES, Setup, make_setup, typed
+from xortui.engine.setup import CHOICES, typed
 from xortui.files.disk import parse_toml, read_text
-from xortui.files.tables import load_table
+from xortui.files.opening import _started
 from xortui.tutor.course import SCREENS, VIEWS, Course, Lesson, Step
 from xortui.tutor.goals import MAX_TRAINING, Goal, Looking
 from xortui.tutor.origin import OWN, Draw, Origin, Task
@@ -180,7 +180,7 @@ def _step(step: _Step, key: str, before: Step | None, lab: str, folder: Path) ->
         goal = _goal(step.goal)
     if step.setup is not None:
         with _at("setup"):
-            setup = _setup(step.setup, folder)
+            setup = _started(step.setup, folder, {}).run.setup
         if step.own and setup.weights is not None:
             raise InputError("own draws each student's weights, so the setup cannot give weights.")
         origin = Origin(Draw(setup, step.own, f"{lab}/{key}"), step.after or 0, step.row)
@@ -223,9 +223,3 @@ def _goal(keys: dict[str, Any]) -> Goal:
     goal = _read(Goal, keys)
     goal.check()
     return goal
-
-
-def _setup(keys: dict[str, Any], folder: Path) -> Setup:
-    if isinstance(keys.get("table"), str):
-        keys = {**keys, "table": load_table(keys["table"], folder)}
-    return make_setup(**keys)
