@@ -12,6 +12,7 @@ from xortui.engine.run import MAX_ITERATIONS, Run
 from xortui.engine.setup import MAX_LAYER_SIZE, MAX_SEED, PRESETS, Setup, dashed, output_for
 from xortui.engine.training import quick_stretch
 from xortui.explain.figures import typed_figure
+from xortui.tutor import symptoms
 
 TRIAL = 20_000  # iterations that a remedy gets: one press of the key that trains
 SETTLE = 200  # it must still be solved this much later, or it was a fluke
@@ -59,8 +60,13 @@ def trial(run: Run, iterations: int) -> Generator[None, None, Trial]:
     return Trial(run, None)
 
 
-def first_that_works(candidates: Iterable[Candidate]) -> Generator[None, None, list[Remedy]]:
-    for label, run in candidates:
+def first_that_works(candidates: Iterable[Candidate | None]) -> Generator[None, None, list[Remedy]]:
+    """None among the candidates is a pause, while the next is being made."""
+    for candidate in candidates:
+        yield
+        if candidate is None:
+            continue
+        label, run = candidate
         if (solved_at := (yield from trial(run, patience(run.setup))).solved_at) is not None:
             return [Remedy(label, solved_at, run)]
     return []
@@ -85,33 +91,38 @@ def _afresh(run: Run, offset: int) -> dict[str, Any]:
     }
 
 
-def fresh_starts(run: Run, count: int) -> Iterator[Candidate]:
+def fresh_starts(run: Run, count: int, rate: float) -> Iterator[Candidate]:
     for offset in range(1, count + 1):
         keys = _afresh(run, offset)
-        low, high = keys["start"]
-        weights = "" if run.setup.start == (low, high) else f", weights {low} to {high}"
-        yield from _started(f"Start again with seed {keys['seed']}{weights}", run, **keys)
+        label = f"Start again with seed {keys['seed']}"
+        if run.setup.start != keys["start"]:
+            label += ", weights {} to {}".format(*keys["start"])
+        if rate != run.rate:
+            label += f", rate {typed_figure(rate)}"
+        yield from _started(label, run, rate=rate, **keys)
 
 
-def _edited(label: str, run: Run, values: dict[Parameter, float]) -> Iterator[Candidate]:
+def _edited(label: str, run: Run, values: dict[Parameter, float]) -> Iterator[Candidate | None]:
     try:
         for parameter, value in values.items():
             run = run.with_value(parameter, value)
+            if len(values) > 50:
+                yield None
     except InputError:
         return
     yield label, run
 
 
-def redrawn(run: Run, neurons: tuple[str, ...]) -> Iterator[Candidate]:
+def redrawn(run: Run, neurons: tuple[str, ...]) -> Iterator[Candidate | None]:
     """New weights into and out of just these neurons."""
     names = f"{len(neurons)} neurons" if neurons[2:] else " and ".join(neurons)
     own = [each for each in run.network.trained if {each.neuron, each.source} & set(neurons)]
-    for _, fresh in fresh_starts(run, 2):
+    for _, fresh in fresh_starts(run, 2, run.rate):
         values = {each: fresh.values[each] for each in own}
         yield from _edited(f"Give {names} new random weights", run, values)
 
 
-def shrunk(run: Run) -> Iterator[Candidate]:
+def shrunk(run: Run) -> Iterator[Candidate | None]:
     """Each neuron's weights scaled down until its net input is on the steep part."""
     network, values = run.network, {}
     sizes = np.abs(run.setup.columns).max(axis=1).tolist()
@@ -142,23 +153,27 @@ def higher_rates(run: Run) -> Iterator[Candidate]:
             yield f"Raise the rate to {typed_figure(rate)}", run.with_rate(rate)
 
 
+def lower_rate(run: Run) -> float:
+    return min(usual_rate(run.setup), _rounded(run.rate / 4)) or run.rate
+
+
 def lower_rates(run: Run) -> Iterator[Candidate]:
     """From here if that is enough; but big steps may have wrecked the weights."""
-    rate = min(usual_rate(run.setup), _rounded(run.rate / 4))
-    # Steps in the first layer grow with the square of the inputs.
-    size = max(float(np.abs(run.setup.columns[: run.setup.layers[0]]).max()), 1)
-    gentle = _rounded(rate / max(size * size, 5))
-    if not gentle:
-        return
+    rate = lower_rate(run)
     if not run.diverged:
         yield f"Lower the rate to {typed_figure(rate)}", run.with_rate(rate)
-    for each in (rate, gentle):
+    # Steps in the first layer grow with the square of the inputs.
+    size = symptoms.largest_input(run.setup)
+    for each in filter(None, (rate, _rounded(rate / max(size * size, 5)))):
         label = f"Go back to iteration 0 with rate {typed_figure(each)}"
-        yield label, run.go_to(0).with_rate(each)
-    for offset in (1, 2):
-        keys = _afresh(run, offset)
-        label = f"Start again with seed {keys['seed']} and rate {typed_figure(rate)}"
-        yield from _started(label, run, rate=rate, **keys)
+        yield label, without_later_edits(run.go_to(0).with_rate(each))
+
+
+def without_later_edits(run: Run) -> Run:
+    """Training on from the past would replay them, and they would get the credit or the blame."""
+    if any(each.edited and each.iteration > run.iteration for each in run.history.checkpoints):
+        return run.with_rate(2.0 if run.rate == 1 else 1.0).with_rate(run.rate)
+    return run
 
 
 def without_momentum(run: Run) -> Iterator[Candidate]:
@@ -188,6 +203,13 @@ def reaching(run: Run) -> Iterator[Candidate]:
     yield from _rebuilt(f"Use a {output} output", run, output=output)
     if run.setup.bias != "trained":
         yield from _rebuilt(f"Use a {output} output and biases", run, output=output, bias="trained")
+
+
+def shallower(run: Run) -> Iterator[Candidate]:
+    inputs, *hidden, outputs = run.setup.layers
+    if len(hidden) > 2:
+        layers = (inputs, max(hidden), outputs)
+        yield from _rebuilt(f"Use layers {dashed(layers)}", run, layers=layers)
 
 
 def stronger(run: Run) -> Iterator[Candidate]:

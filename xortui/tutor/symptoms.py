@@ -15,6 +15,7 @@ from xortui.engine.separate import dividing_line
 from xortui.engine.setup import Setup
 from xortui.explain.figures import counted, figure
 
+LARGE_INPUT = 10
 FLAT = 0.02  # an output within this share of its range from either end is saturated
 
 
@@ -33,6 +34,10 @@ def obstacle(run: Run) -> Symptom | None:
 
 def _targets(setup: Setup) -> Floats:
     return setup.columns[setup.layers[0] :]
+
+
+def largest_input(setup: Setup) -> float:
+    return float(abs(setup.columns[: setup.layers[0]]).max())
 
 
 def _contradiction(setup: Setup) -> Symptom | None:
@@ -61,7 +66,7 @@ def _out_of_reach(setup: Setup) -> Symptom | None:
     if beyond.max() <= SOLVED_WITHIN:
         return None
     output, row = np.unravel_index(beyond.argmax(), beyond.shape)
-    target = targets[output, row]
+    target = float(targets[output, row])
     end = f"above {reach.high:g}" if target > reach.high else f"below {reach.low:g}"
     return Symptom(
         "out-of-reach",
@@ -75,16 +80,17 @@ def _straight(run: Run) -> Symptom | None:
     setup, inputs = run.setup, run.setup.layers[0]
     if setup.network.hidden and setup.activation != "linear":
         return None
-    for targets in _targets(setup):
+    for name, targets in zip(setup.network.outputs, _targets(setup), strict=True):
         # Only rows that a solution must put on opposite sides of the middle count.
         middle = targets.min() / 2 + targets.max() / 2
         clear = abs(targets - middle) > SOLVED_WITHIN
         on = targets[clear] > middle
         if clear.any() and dividing_line(setup.columns[:inputs, clear], on) is None:
             cut = {1: "single cut", 2: "straight line"}.get(inputs, "flat plane")
+            whose = f" of {name}" if setup.layers[-1] > 1 else ""
             evidence = (
                 f"No {cut} separates the {counted(int(on.sum()), 'high row')} from the "
-                f"{counted(int((~on).sum()), 'low row')}, whatever the weights. "
+                f"{counted(int((~on).sum()), 'low row')}{whose}, whatever the weights. "
                 f"E is {figure(run.error, 3)}."
             )
             if setup.network.hidden:
@@ -189,9 +195,12 @@ def saturated(run: Run) -> Symptom | None:
         seen = f"{part}% of the outputs of {_listed(stiff[0])} are almost at their limit"
     else:
         return None
+    why = "their net inputs are so far from 0 that they barely learn"
+    if (size := largest_input(setup)) > LARGE_INPUT:
+        why = f"they barely learn. The table has inputs as large as {figure(size)}; near 1 is best"
     return Symptom(
         "saturated",
-        "Some neurons are saturated: their net inputs are so far from 0 that they barely learn.",
+        f"Some neurons are saturated: {why}.",
         f"{seen}. There the activation is nearly flat, so the delta is tiny.",
     )
 
