@@ -22,7 +22,7 @@ SETUPS = {
     "shuffle": {**QUICK, "order": "shuffle", "table": "half-adder", "loss": "cross-entropy"},
     "batch": {**QUICK, "order": "batch", "bias": "frozen", "biases": [[1, -1, 2, 0], [0]]},
     "chaotic": {"activation": "tanh", "bias": "trained", "rate": 1, "momentum": 0.8},
-    "some diverge": {**LINEAR, "rate": 0.08},
+    "some diverge": {**LINEAR, "rate": 0.13},
     "huge weights": {"activation": "relu", "output": "relu", "rate": 1e60, "table": "and"},
     "given weights": {**QUICK, "layers": [2, 2, 1], "weights": [[[1, 2], [2, 0]], [[1, -1]]]},
     "many rows": {**CLOUD, "rate": 0.1, "order": "shuffle"},
