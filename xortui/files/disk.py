@@ -1,5 +1,6 @@
 """Reading and writing a user's files, with errors that name the file and the cause."""
 
+import json
 import os
 import tempfile
 from pathlib import Path
@@ -23,17 +24,16 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def decoded(data: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes  # slow to import, and most starts read no file
+def decoded(data: bytes) -> str:
+    """UTF-8, UTF-16 or Windows' code page, tried in turn: statistics would garble a short "A⊕B"."""
+    from bs4.dammit import UnicodeDammit  # slow to import, and most starts read no file
 
-    text = from_bytes(data).best()
-    if text is None:
-        raise InputError(f"{path} is not a text file.")
-    return str(text).removeprefix("\ufeff")
+    encodings = [json.detect_encoding(data), "cp1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 def read_text(path: Path) -> str:
-    return decoded(read_bytes(path), path)
+    return decoded(read_bytes(path))
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:

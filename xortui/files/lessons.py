@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from xortui.engine.errors import InputError, quoted, unknown
 from xortui.engine.setup import CHOICES, typed
 from xortui.files.disk import parse_toml, read_text
-from xortui.files.opening import _started
+from xortui.files.opening import started
 from xortui.tutor.course import SCREENS, VIEWS, Course, Lesson, Step
 from xortui.tutor.goals import MAX_TRAINING, Goal, Looking
 from xortui.tutor.origin import OWN, Draw, Origin, Task
@@ -42,6 +42,7 @@ class _Lesson(Struct):
     title: _Text
     minutes: Annotated[int, Meta(ge=1, le=600)]
     steps: _Tables
+    about: Annotated[str, Meta(max_length=150)] = ""
 
 
 class _Step(Struct):
@@ -62,7 +63,7 @@ class _Step(Struct):
 @cache
 def load_course() -> Course:
     """The built-in course. Its tests proofread it, so no network is trained here."""
-    parts = [read_lab(path) for path in sorted(_COURSE.glob("*.toml"))]
+    parts = [_parsed(path.read_text("utf-8"), path) for path in sorted(_COURSE.glob("*.toml"))]
     lessons = tuple(lesson for part in parts for lesson in part.lessons)
     return Course("course", "The course", lessons)
 
@@ -91,7 +92,11 @@ def load_lab(path: Path, student: str | None = None) -> Course:
 
 def read_lab(path: Path) -> Course:
     """A lesson file, with its form checked but none of its numbers computed."""
-    keys = parse_toml(read_text(path), path)
+    return _parsed(read_text(path), path)
+
+
+def _parsed(text: str, path: Path) -> Course:
+    keys = parse_toml(text, path)
     with _at(str(path)):
         if keys.get("format") != FORMAT:
             raise InputError(f'a lesson file begins with format = "{FORMAT}".')
@@ -163,7 +168,7 @@ def _lesson(lesson: _Lesson, lab: str, folder: Path) -> Lesson:
     for n, step in enumerate(steps):
         draw = replace(step.origin.draw, tasks=tuple(tasks[step.origin.draw]))
         steps[n] = replace(step, origin=replace(step.origin, draw=draw))
-    return Lesson(lesson.id, lesson.title, lesson.minutes, tuple(steps))
+    return Lesson(lesson.id, lesson.title, lesson.minutes, tuple(steps), lesson.about)
 
 
 def _tasks(step: Step) -> Iterator[Task]:
@@ -180,7 +185,7 @@ def _step(step: _Step, key: str, before: Step | None, lab: str, folder: Path) ->
         goal = _goal(step.goal)
     if step.setup is not None:
         with _at("setup"):
-            setup = _started(step.setup, folder, {}).run.setup
+            setup = started(step.setup, folder, {}).run.setup
         if step.own and setup.weights is not None:
             raise InputError("own draws each student's weights, so the setup cannot give weights.")
         origin = Origin(Draw(setup, step.own, f"{lab}/{key}"), step.after or 0, step.row)

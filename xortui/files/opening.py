@@ -34,7 +34,7 @@ def open_run(source: str | None = None, **options: Any) -> Saved:
     The options are a setup's keys, and `input_columns` and `output_columns` for its table.
     """
     if source is None:
-        return _started({}, Path(), options)
+        return started({}, Path(), options)
     path = Path(source)
     if source in EXAMPLES and not path.is_file():
         path = _EXAMPLES / f"{source}.toml"
@@ -44,20 +44,21 @@ def open_run(source: str | None = None, **options: Any) -> Saved:
         return _continued(saved.decode(data.removeprefix(b"\xef\xbb\xbf"), path), path, options)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
-    text = decoded(data, path)
+    text = decoded(data)
     if suffix in TABLE_SUFFIXES or not (suffix == ".toml" or _STARTS_WITH_KEY.match(text)):
         if "table" in options:
             raise InputError(f"{path} is a table, so --table cannot give another.")
         reading = table_in(text, path, *(options.pop(key, None) for key in _COLUMNS))
-        return replace(_started({"table": reading.table}, Path(), options), notes=reading.notes)
+        return replace(started({"table": reading.table}, Path(), options), notes=reading.notes)
     keys = parse_toml(text, path)
     try:
-        return _started(keys, path.parent, options)
+        return started(keys, path.parent, options)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _started(keys: dict[str, Any], folder: Path, options: dict[str, Any]) -> Saved:
+def started(keys: dict[str, Any], folder: Path, options: dict[str, Any]) -> Saved:
+    """A new run from a setup file's keys. A table file is looked for in `folder`."""
     if "table" in options:
         keys = {key: value for key, value in keys.items() if key not in (*_ROWS, *_COLUMNS)}
         folder = Path()

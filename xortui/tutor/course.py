@@ -19,7 +19,7 @@ from xortui.tutor.questions import Response
 from xortui.tutor.students import student_id
 
 SCREENS = ("tables", "playground", "train", "inspect")
-VIEWS = ("curve", "map", "hidden", "slope", "surface", "matrices", "check", "starts")
+VIEWS = ("equations", "curve", "map", "hidden", "slope", "surface", "matrices", "check", "starts")
 LONGEST_TEXT = 225  # three lines of the panel
 
 
@@ -114,6 +114,7 @@ class Lesson(Struct, frozen=True):
     title: str
     minutes: int
     steps: tuple[Step, ...]
+    about: str = ""
 
     def respond(self, index: int, typed: str, progress: Progress) -> Response:
         """Judges an answer to a question, with credit for following through an earlier slip.
