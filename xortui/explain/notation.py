@@ -109,10 +109,10 @@ class Notation(Struct, frozen=True, dict=True):
             or (each.kind == "update" and self.is_gradient and not network.has_momentum)
         ]
         if folded:
-            term = rewrite(substitute(term, {each: formulas[each] for each in folded}), _flat)
+            term = rewrite(substitute(term, {each: formulas[each] for each in folded}), flattened)
         if not self.is_gradient:
             return term
-        term = rewrite(term, _flip)
+        term = rewrite(term, flipped)
         return -term if quantity.kind in _FLIPPED else term
 
     def _delta_symbol(self, quantity: Quantity) -> str:
@@ -170,14 +170,14 @@ class Notation(Struct, frozen=True, dict=True):
         return f"w{place}{SUBSCRIPTS[self._rank(source)]}" if source else f"b{place}"
 
 
-def _flat(node: Term) -> Term:
+def flattened(node: Term) -> Term:
     if isinstance(node, Product):
         groups = (part.parts if isinstance(part, Product) else (part,) for part in node.parts)
         return Product(tuple(factor for group in groups for factor in group))
     return node
 
 
-def _flip(node: Term) -> Term:
+def flipped(node: Term) -> Term:
     """Writes delta as −δ and D − A as −(ŷ − y), then moves each minus sign outwards."""
     match node:
         case Quantity(kind) if kind in _FLIPPED:
@@ -196,7 +196,7 @@ def _flip(node: Term) -> Term:
                 rest = [part for part in parts if part is not signed[0]]
                 leading = [p for p in rest if isinstance(p, Quantity) and p.kind in ("rate", "old")]
                 trailing = [part for part in rest if part not in leading]
-                return -_flat(Product((*leading, -signed[0], *trailing)))
+                return -flattened(Product((*leading, -signed[0], *trailing)))
     return node
 
 

@@ -6,7 +6,7 @@ from xortui.engine.quantities import ROW_ERROR
 from xortui.engine.terms import Minus, Quantity, Term, operands, rewrite, substitute
 from xortui.engine.worked import Worked
 from xortui.explain.equation import Explained, explain
-from xortui.explain.notation import Notation, _flat, _flip
+from xortui.explain.notation import Notation, flattened, flipped
 from xortui.tutor.working import Working
 
 
@@ -29,9 +29,9 @@ def retell(
         folded = not notation.shows(line.quantity)
         in_sight = line.quantity.kind == "update" and line.quantity in working.places
         if (folded or in_sight) and line.quantity in operands(term):
-            term = rewrite(substitute(term, {line.quantity: line.term}), _flat)
+            term = rewrite(substitute(term, {line.quantity: line.term}), flattened)
     if notation.is_gradient:
-        term = rewrite(term, lambda node: _flip(_two_signs_cancel(node)))
+        term = rewrite(term, lambda node: flipped(_two_signs_cancel(node)))
         term = -term if notation.signed(last.quantity, 1) < 0 else term
     theirs = replace(worked, values={**worked.values, **values})
     told = explain(theirs, last.quantity, _Retold(notation.setup, notation.style, term))

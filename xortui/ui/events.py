@@ -61,6 +61,8 @@ def click(state: State, target: Click | None) -> State:
     state = state.but(notice=None)
     if not isinstance(target, Pick):
         return _applied(state, target)
+    if state.screen not in NETWORK_SCREENS:  # a practice diagram is of another network
+        return state
     if target.follows:
         return _applied(state, focus.followed(target))
     if target == Pick(state.focus) and isinstance(state.focus, Parameter):

@@ -28,16 +28,15 @@ def draw(state: State) -> Canvas:
     page = whole.part(1, 0, whole.width - 2)
     _tabs(page, state)
     top = 1 + state.is_big
-    top += _banner(page.part(y=top), state) + state.is_big
+    top += _banner(page.part(y=top, width=120), state) + bool(state.is_big and state.lesson)
     _SCREENS[state.screen].draw(
         page.part(y=top, height=page.height - top - 1 - state.is_big), state
     )
-    _key_bar(page.part(y=page.height - 1), state)
-    if state.dialog:
+    if not state.dialog:
+        _key_bar(page.part(y=page.height - 1), state)
+    else:
         anchor = state.dialog.anchor if isinstance(state.dialog, Menu) else ""
-        below = [
-            (x, y) for x, y, _, click in canvas.clicks if click == anchor and y < page.height - 1
-        ]
+        below = [(x, y) for x, y, _, click in canvas.clicks if click == anchor]
         canvas.clicks.clear()
         if isinstance(state.dialog, Help):
             draw_help(whole, _help(state), state.dialog.page)
@@ -74,12 +73,15 @@ def _tabs(area: Area, state: State) -> None:
             x = area.put(max(x, 0), 0, f"[{key} {name}]", "key reverse", key)
         else:
             x = area.line(x, 0, [(f" {key} ", "key", key), (f"{name} ", "", key)])
-    room, about = area.width - x - 1, headline(state.run.setup)
+    setup = (
+        state.practice.worked.setup
+        if state.practice and state.screen == "learn"
+        else state.run.setup
+    )
+    room, about = area.width - x - 1, headline(setup)
     if area.measure(about) > room:
-        shape = state.run.setup.shape
-        about = (
-            f"{area.shortened(state.run.setup.table.name, max(room - len(shape) - 1, 4))} {shape}"
-        )
+        shape = setup.shape
+        about = f"{area.shortened(setup.table.name, max(room - len(shape) - 1, 4))} {shape}"
     area.right(0, area.shortened(about, room), "note", "p")
 
 
@@ -87,7 +89,7 @@ def _banner(area: Area, state: State) -> int:
     """The lesson, a notice, or what the screen is for. Returns the rows it took."""
     used = draw_lesson(area, state) if state.lesson and state.screen != "learn" else 0
     text, tone = ("", "") if used else _SCREENS[state.screen].guide(state)
-    rows = area.lines_for(text) if text else 0
+    rows = max(area.lines_for(text), 2 * state.is_big) if text else 0
     if state.notice:
         text, tone = state.notice.text, state.notice.tone
         if area.lines_for(text) > _LONGEST_NOTICE:

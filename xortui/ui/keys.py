@@ -107,7 +107,7 @@ KEYS = [
     Key("r", "Re-randomise the weights", runs.re_randomise, NETWORK),
     Key("v", "Next picture", focus.next_view, NETWORK),
     Key("tab", "Next equation of the focus", focus.next_equation, NETWORK),
-    Key("f", "Follow a number to its equation", focus.follow, INSPECT),
+    Key("f", "Follow a number to its source", focus.follow, INSPECT),
     Key("backspace", "Return from following a number", focus.follow_back, INSPECT),
     Key("m", "Matrix view", focus.toggle_view("matrices"), INSPECT),
     Key("c", "Check the slope yourself", focus.toggle_view("check"), INSPECT),

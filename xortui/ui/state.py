@@ -68,7 +68,10 @@ class Menu(Struct, frozen=True):
         found = [
             o for o in self.options if all(w in f"{o.label} {o.detail}".lower() for w in words)
         ]
-        return tuple(sorted(found, key=lambda o: not all(w in o.label.lower() for w in words)))
+        # A word that begins with what was typed is the likelier aim: "rat" is rate, not iteration.
+        return tuple(
+            sorted(found, key=lambda o: not all(f" {w}" in f" {o.label}".lower() for w in words))
+        )
 
 
 class Help(Struct, frozen=True):
@@ -97,6 +100,13 @@ class Taking(Struct, frozen=True):
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.index]
+
+
+class Visit(Struct, frozen=True, eq=False):
+    """A stretch of work, kept in a file of its own. Opening anything begins another."""
+
+    untouched: Run | None = None  # the run as it was opened, unless it is work kept nowhere else
+    lab_file: Path | None = None
 
 
 class State(Struct, frozen=True, kw_only=True):
@@ -130,6 +140,7 @@ class State(Struct, frozen=True, kw_only=True):
 
     lab: Course | None = None  # taken instead of the built-in course
     handin: Path | None = None
+    visit: Visit = Visit()
     progress: Progress = msgspec.field(default_factory=Progress)
     choice: int = 0  # the cursor in Learn
     lesson: Taking | None = None
@@ -167,13 +178,17 @@ class State(Struct, frozen=True, kw_only=True):
 
     @property
     def panels(self) -> tuple[str, ...]:
-        """The view below the diagram and, on a big terminal, the one beside it."""
+        """The view below the diagram and, on a big terminal, those that share the screen."""
         own = VIEWS.get(self.screen, ("",))[0]
         beside = self.is_big and self.view not in (own, *WIDE_VIEWS)
         below = own if beside else self.view
         if self.hover and (self.screen != "inspect" or below not in WIDE_VIEWS):
             below = "equations"
-        return (below, self.view if beside else "map") if self.is_big else (below,)
+        if not self.is_big:
+            return (below,)
+        if self.screen == "playground":  # the slope has a place of its own, next to the sums
+            return below, "hidden" if self.view == "hidden" else "map", "slope"
+        return below, self.view if beside else "map"
 
     def viewing(self, view: str) -> State:
         return self.but(views={**self.views, self.screen: view})

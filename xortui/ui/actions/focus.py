@@ -74,11 +74,11 @@ def follow_back(state: State) -> State:
 
 
 def next_view(state: State) -> State:
-    views = VIEWS[state.screen]
+    state, views = state.but(hover=None), VIEWS[state.screen]
     at = views.index(state.view)
     following = (state.viewing(view) for view in (*views[at + 1 :], *views))
-    # On a big terminal the map is there from the start, so it needs no turn of its own.
-    return next(each for each in following if not (state.is_big and each.view == "map"))
+    # On a big terminal some are there all along, and need no turn of their own.
+    return next(each for each in following if each.panels != state.panels)
 
 
 def toggle_view(view: str) -> Action:

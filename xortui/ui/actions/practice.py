@@ -23,7 +23,7 @@ def ask(state: State) -> State:
     if state.practice is None or state.practice.done:
         return state
     title = "Your answer (or ? for the formula, s to skip)"
-    return opened(state, Menu(title, accept=_answer, anchor="bottom"))
+    return opened(state, Menu(title, accept=_answer, anchor="enter"))
 
 
 def _answer(state: State, typed: str) -> State:

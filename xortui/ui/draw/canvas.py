@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -24,14 +25,18 @@ class Pick(Struct, frozen=True):
 Click = str | Pick | Action  # a string is a key to press
 Piece = tuple[str, str] | tuple[str, str, Click | None]  # text, style and what a click does
 
-_HEAVY_IN_ASCII = str.maketrans("━┃┏┓┗┛", "=#####")
+# In a picture these must differ from their neighbours, which plain spelling does not promise.
+_DRAWN_IN_ASCII = {
+    **{code: "#" for code in range(0x2500, 0x254C) if "HEAVY" in unicodedata.name(chr(code))},
+    **str.maketrans("━●◆", "=@X", "✓✗"),
+}
 _KEY = re.compile(r"`([^`\s]{1,9})`")
 
 
 @lru_cache(maxsize=2048)
 def cells(text: str, ascii_only: bool) -> tuple[str, ...]:
     """One string for each cell that the text covers; a wide character's second cell is empty."""
-    text = spelled(text.translate(_HEAVY_IN_ASCII) if ascii_only else text, ascii_only)
+    text = spelled(text.translate(_DRAWN_IN_ASCII) if ascii_only else text, ascii_only)
     covered: list[str] = []
     for character in text.replace("\n", " "):
         covered += [character, ""][: cell_len(character)]
@@ -46,6 +51,8 @@ def wrapped(text: str, width: int, ascii_only: bool, keys: bool) -> list[list[tu
         lines.append([])
         used = 0
         for word in paragraph.split(" "):
+            if word and not cells(word, ascii_only):
+                continue
             parts = _KEY.split(word) if keys else [word]
             needed = sum(len(cells(part, ascii_only)) for part in parts)
             if used and used + needed > width:

@@ -39,7 +39,7 @@ def draw_menu(screen: Area, menu: Menu, anchor: tuple[int, int] | None) -> None:
     x, y = (screen.width - width) // 2, max((screen.height - height) // 3, 1)
     if anchor:
         x = max(1, min(anchor[0] - 2, screen.width - width - 1))
-        y = max(1, min(anchor[1] + 1, screen.height - height - 1))
+        y = max(1, min(anchor[1] + 1, screen.height - height))
     inside = boxed(screen.part(x, y, width, height), menu.title, footer)
 
     y = inside.paragraph(0, menu.text, keys=False) if menu.text else 0

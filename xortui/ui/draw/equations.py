@@ -97,15 +97,16 @@ def _deltas_so_far(state: State) -> str:
 def _arrangements(area: Area, explained: list[Explained], lead: Explained) -> Iterator[Lines]:
     """Ways to lay the panel out, from the most generous to the most frugal."""
     loose = [block(area, each, 0, each is lead) for each in explained]
-    told = [[*lines, *_sentence(area, each)] for lines, each in zip(loose, explained, strict=True)]
-    yield _stacked(told, 1)
-    yield _stacked(told, 0)
+    yield _stacked([_told(area, *pair) for pair in zip(loose, explained, strict=True)], 1)
     sentence = _sentence(area, lead)
-    for squeeze in (0, 1, 2):
-        blocks = [block(area, each, squeeze, each is lead) for each in explained]
-        bands = side_by_side(area, blocks)
-        yield _stacked([*bands, sentence], 1)
-        yield _stacked([*bands, sentence], 0)
+    packings = [
+        [
+            *side_by_side(area, [block(area, each, squeeze, each is lead) for each in explained]),
+            sentence,
+        ]
+        for squeeze in (0, 1, 2)
+    ]
+    yield from (_stacked(bands, gap) for gap in (1, 0) for bands in packings)
     for squeeze in (0, 2):
         yield [*block(area, lead, squeeze, True), *sentence]
     lines = block(area, lead, 2, True)
@@ -117,6 +118,18 @@ def _arrangements(area: Area, explained: list[Explained], lead: Explained) -> It
 
 def _sentence(area: Area, explained: Explained) -> Lines:
     return [[(line, "")] for line in area.wrap(explained.sentence) if line]
+
+
+def _told(area: Area, lines: Lines, explained: Explained) -> Lines:
+    """An equation with its sentence: beside the result if that fits, or else below it."""
+    beside: list[Piece] = [
+        *lines[-1],
+        (" " * max(28 - area.span(lines[-1]), 3), ""),
+        (explained.sentence, ""),
+    ]
+    if area.span(beside) <= area.width:
+        return [*lines[:-1], beside]
+    return [*lines, *_sentence(area, explained)]
 
 
 def _stacked(groups: Sequence[Lines], gap: int) -> Lines:
@@ -157,13 +170,13 @@ def block(area: Area, explained: Explained, squeeze: int = 0, bold: bool = False
 def _columns(area: Area, tokens: Sequence[Token], squeeze: int) -> Iterator[_Column]:
     columns = [_Column("", [], [])]
     for token in tokens:
-        if token.is_operator:
-            snug = squeeze and token.symbol in "×·"
-            columns.append(_Column(token.symbol if snug else f" {token.symbol} ", [], []))
+        if token.is_operator and (not squeeze or token.symbol == "+"):
+            columns.append(_Column(f" {token.symbol} ", [], []))
         else:
             style, click = _role(token.quantity), source_of(token.quantity)
-            columns[-1].symbols.append((token.symbol, style, click))
-            columns[-1].numbers.append((token.number, style, click))
+            gap = " " if token.is_operator and token.symbol not in "×·" else ""
+            columns[-1].symbols.append((f"{gap}{token.symbol}{gap}", style, click))
+            columns[-1].numbers.append((f"{gap}{token.number}{gap}", style, click))
     for column in columns:
         column.width = len(column.operator) + max(map(area.span, (column.symbols, column.numbers)))
         yield column

@@ -8,8 +8,8 @@ _COLUMN = 37
 
 
 def _box(screen: Area) -> Area:
-    width = min(screen.width - 2, 3 * _COLUMN + 4)
-    return screen.part((screen.width - width) // 2, 1, width, screen.height - 2)
+    width = min((screen.width - 6) // _COLUMN, 3) * _COLUMN + 4
+    return screen.part((screen.width - width) // 2, 1, width, screen.height - 1)
 
 
 def pages(screen: Area, sheet: Sheet) -> list[list[list[Piece]]]:
@@ -22,7 +22,7 @@ def pages(screen: Area, sheet: Sheet) -> list[list[list[Piece]]]:
     rows = -(-len(keys) // columns)
     listed: list[list[Piece]] = [[] for _ in range(rows)]
     for index, (key, says) in enumerate(keys):
-        name = key.replace("backspace", "bksp")
+        name = key.replace("backspace", "bksp").replace("page", "pg")
         listed[index % rows] += [(f"{name:>6} ", "key"), (says.ljust(_COLUMN - 7), "")]
     sections = [[*lines, [], *listed]] if len(lines) + rows < height else [lines, listed]
     return [part[n : n + height] for part in sections for n in range(0, len(part), height)]

@@ -1,6 +1,9 @@
 """What the network sees: its output over the input square, and the rows in hidden space."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import NDArray
 
 from xortui.engine.measure import Floats, activity
 from xortui.engine.quantities import Parameter, net
@@ -16,7 +19,7 @@ from xortui.ui.state import State
 GUTTER = 4
 
 
-def input_plot(area: Area, table: Table) -> Plot:
+def input_plot(area: Area, table: Table, names: Sequence[str]) -> Plot:
     """Axes for the table's first two inputs."""
     xs = table.columns[0]
     ys = table.columns[1] if len(table.input_names) > 1 else np.zeros(1)
@@ -25,15 +28,15 @@ def input_plot(area: Area, table: Table) -> Plot:
     ends = [(float(end), short(float(end), 4)) for end in (xs.min(), xs.max())]
     if ends[0] == ends[1]:
         ends = [(end, short(end, 4)) for end in plot.across]
-    plot.label_across(ends, table.input_names[0])
+    plot.label_across(ends, names[0])
     if len(table.input_names) > 1:
-        plot.name_up(table.input_names[1])
+        plot.name_up(names[1])
         for end in (ys.min(), ys.max()):
             plot.label_up(float(end), short(float(end), GUTTER))
     return plot
 
 
-def draw_points(plot: Plot, xs: Floats, ys: Floats, on: np.typing.NDArray[np.bool_]) -> None:
+def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> None:
     """● for the rows that want a high output, ○ for a low one, ◆ where both share a cell."""
     cells: dict[tuple[int, int], set[bool]] = {}
     columns, rows = (np.rint(a).astype(int).tolist() for a in (plot.columns(xs), plot.rows(ys)))
@@ -74,7 +77,8 @@ def draw_map(area: Area, state: State) -> None:
     label = state.notation.labels[neuron]
     body = area.titled(f"decision map of {label}")
     square, legend = square_and_legend(body, GUTTER, 5)
-    plot, held = input_plot(square, table), table.inputs[state.shown_row]
+    plot = input_plot(square, table, [state.notation.labels[each] for each in network.inputs])
+    held = table.inputs[state.shown_row]
     inputs = [*plot.grid(), *held[2:]][: len(held)]
     (values,) = activity(network, run.now.state, inputs, [neuron])
     activation = network.activation(neuron)
@@ -90,7 +94,11 @@ def draw_map(area: Area, state: State) -> None:
     caption = f"The shade is {label}'s output there."
     if len(held) > 2:
         caption = f"{label}'s output, with the other inputs as in row {state.shown_row + 1}."
-    hint = ["Focus a hidden neuron to see its own map."] if network.hidden else []
+    hint = (
+        ["Focus a hidden neuron to see its own map."]
+        if network.hidden and neuron in network.outputs
+        else []
+    )
     legend.extras(y, [caption, *hint], "faint")
 
 

@@ -1,5 +1,6 @@
 """Draws the network with its numbers, lighting whatever the equation in front uses."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from xortui.engine.terms import Quantity, operands
 from xortui.explain.figures import fitted, fitted_small
 from xortui.ui import steps
 from xortui.ui.draw.canvas import Area, Pick, cells
-from xortui.ui.draw.wiring import HEAVY, Diagram, Spot, lay_out
+from xortui.ui.draw.wiring import Diagram, Spot, lay_out, lit
 from xortui.ui.state import State, Subject
 
 ROLES = {"out": "out", "net": "net", "delta": "delta", "desired": "desired", "old": "weight"}
@@ -79,11 +80,15 @@ def draw_network(area: Area, state: State, scene: Scene) -> None:
     )
     for y, wires in enumerate(diagram.wires[top : top + area.height]):
         view.put(0, y, wires[left : left + area.width].rstrip(), "faint")
+    heavy: dict[tuple[int, int], int] = defaultdict(int)
     for quantity in scene.lit:
         if quantity.kind == "old":
-            path = diagram.paths[Parameter(quantity.neuron, quantity.source)]
-            for (x, y), directions in path.items():
-                view.put(x - left, y - top, HEAVY[directions], "weight")
+            for cell, directions in diagram.paths[
+                Parameter(quantity.neuron, quantity.source)
+            ].items():
+                heavy[cell] |= directions
+    for (x, y), directions in heavy.items():
+        view.put(x - left, y - top, lit(directions, diagram.wires[y][x]), "weight")
     for subject, spot in diagram.spots.items():
         if -12 < spot.x - left < area.width + 4 and -3 < spot.y - top <= area.height:
             moved = replace(spot, x=spot.x - left, y=spot.y - top)
@@ -156,3 +161,18 @@ def _neuron(area: Area, spot: Spot, neuron: str, scene: Scene, state: State, roo
         x = spot.x + (spot.width - area.measure(caption)) // 2
         style = "delta" if delta(neuron) in scene.lit else "faint"
         area.put(x, spot.y + 2, caption, style, Pick(neuron, "delta"))
+
+
+def draw_reading_aid(area: Area, state: State) -> None:
+    """What the diagram's parts are, for someone who has never seen one."""
+    network, labels = state.run.network, state.notation.labels
+    parts = [
+        (network.inputs, "input"),
+        (network.hidden, "hidden neuron"),
+        (network.outputs, "output"),
+    ]
+    lines = [(f"({labels[layer[0]]} …)", name) for layer, name in parts if layer]
+    for y, (sample, name) in enumerate([*lines, ("[+…]", "focused weight")], 1):
+        area.put(0, y, area.shortened(sample, 9), "")
+        area.put(10, y, name, "faint")
+    area.extras(len(lines) + 3, ["Values flow left to right."], "faint")

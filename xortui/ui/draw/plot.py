@@ -12,6 +12,7 @@ from xortui.ui.draw.canvas import Area
 
 Span = tuple[float, float]
 SHADES = " ░▒▓█"
+_BARS = " ▁▂▃▄▅▆▇█"
 _BRAILLE = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 
 
@@ -142,6 +143,14 @@ def _bounded(cells: Floats) -> Floats:
     return np.asarray(np.clip(np.nan_to_num(cells), -1e6, 1e6))
 
 
+def draw_bars(area: Area, shares: Sequence[float], wide: int = 1) -> None:
+    """Bars that stand on the area's bottom row; a share of 1 reaches its top."""
+    eighths = [math.ceil(share * area.height * 8) for share in shares]
+    for y in range(area.height):
+        floor = (area.height - 1 - y) * 8
+        area.put(0, y, "".join(_BARS[max(0, min(n - floor, 8))] * wide for n in eighths), "picture")
+
+
 def levels_of(values: Floats, low: float, high: float) -> NDArray[np.intp]:
     share = np.nan_to_num((values - low) / ((high - low) or 1.0))
     return np.clip(share * len(SHADES), 0, len(SHADES) - 1).astype(np.intp)
@@ -149,8 +158,8 @@ def levels_of(values: Floats, low: float, high: float) -> NDArray[np.intp]:
 
 def square_and_legend(area: Area, gutter: int, legend_rows: int) -> tuple[Area, Area]:
     """Splits an area into a plot that looks square and its legend, beside it or below."""
-    beside = 2 * area.height + gutter + 4
-    if area.width - beside >= 22:
-        return area.part(width=beside), area.part(x=beside + 2)
-    height = min(area.height - legend_rows, (area.width - gutter) // 2 + 1)
-    return area.part(width=2 * height + gutter + 4, height=height), area.part(y=height)
+    beside = min(area.height, (area.width - gutter - 29) // 2)
+    below = min(area.height - legend_rows, (area.width - gutter - 4) // 2)
+    height = max(beside, below)
+    square = area.part(width=2 * height + gutter + 4, height=height)
+    return square, area.part(x=square.width + 2) if beside >= below else area.part(y=height)

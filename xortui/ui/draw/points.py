@@ -25,7 +25,7 @@ def draw_separation(area: Area, state: State) -> None:
     kind, kinds = "flat plane", "the 1s from the 0s" if table.is_logic else "high from low"
     if len(table.input_names) == 2:
         height = min(body.height - 7, (body.width - 4) // 2)
-        plot = input_plot(body.part(width=2 * height + 4, height=height), table)
+        plot = input_plot(body.part(width=2 * height + 4, height=height), table, table.input_names)
         if line is not None:
             plot.straight(line.tolist(), "weight")
         draw_points(plot, table.columns[0], table.columns[1], on)
@@ -40,7 +40,8 @@ def draw_separation(area: Area, state: State) -> None:
         )
     else:
         body.extras(
-            body.paragraph(y, f"One {kind} separates {kinds}.", "good"), ["One neuron can do that."]
+            body.paragraph(y, f"One {kind} separates {kinds}.", "good"),
+            ["One neuron can learn it."],
         )
 
 
@@ -52,7 +53,11 @@ def draw_all_gates(area: Area, state: State) -> None:
     body = area.titled(f"all 16 gates: only {hard} have no line")
     width = body.width // 8
     for n, each in enumerate(gates):
-        x, y, click = n % 8 * width + 1, n // 8 * 4 + (body.height > 8), choose_table(each)
+        x, y, click = (
+            n % 8 * width + 1,
+            n // 8 * (4 + (body.height > 10)) + (body.height > 8),
+            choose_table(each),
+        )
         for (a, b), (wanted,) in zip(each.inputs, each.targets, strict=True):
             body.put(
                 x + 3 * int(a),

@@ -16,7 +16,7 @@ from xortui.ui.state import State
 if TYPE_CHECKING:
     from xortui.tutor.practice import Practice
 
-_PROMPT_ROWS = 3  # the answer is typed over the bottom of the screen
+_PROMPT_ROWS = 2  # the answer is typed below the question, and over the key bar
 
 
 def draw_practice(area: Area, state: State, practice: Practice) -> None:
@@ -62,6 +62,7 @@ def draw_practice(area: Area, state: State, practice: Practice) -> None:
             for row, line in enumerate(lines):
                 body.line(0, row, line)
             y += len(lines) + 1 + (room > diagram.height + 2)
+    area.clickable(2, y - 1, area.width - 2, "enter")
 
 
 def _said(area: Area, text: str, style: str = "") -> Lines:
@@ -79,14 +80,12 @@ def _feedback(area: Area, practice: Practice) -> Lines:
         )
     inner = area.part(x=7)
     workings = [("yours", "bad", last.theirs), ("right", "good", correct)]
-    blocks: list[Lines] = [
-        [
-            [(f"{'' if n else name:<7}", style), *line]
-            for n, line in enumerate(block(inner, each, 1))
-        ]
-        for name, style, each in workings
-        if each
-    ]
+    blocks: list[Lines] = []
+    for name, style, working in workings:
+        if working:
+            lines = block(inner, working)
+            lines = lines if len(lines) == 3 else block(inner, working, squeeze=1)
+            blocks.append([[(f"{'' if n else name:<7}", style), *line] for n, line in enumerate(lines)])
     message = _said(area, last.message, "bad") if practice.answers[-1] else []
     return [*message, *(line for band in side_by_side(area, blocks) for line in band)]
 

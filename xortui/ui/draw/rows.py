@@ -9,10 +9,10 @@ from xortui.explain.figures import figure, fitted, typed_figure
 from xortui.explain.summary import row_is_right
 from xortui.ui.actions.rows import choose_row
 from xortui.ui.draw.canvas import Area, Piece, window
+from xortui.ui.draw.plot import draw_bars
 from xortui.ui.state import State
 
 ROWS_WIDTH = 27
-_BARS = "▁▂▃▄▅▆▇█"
 
 
 def short(value: float, width: int = 5) -> str:
@@ -21,14 +21,18 @@ def short(value: float, width: int = 5) -> str:
     return text if len(text) <= width else fitted(value, width)
 
 
-def row_labels(setup: Setup, rows: range) -> list[str]:
-    """A heading, then each row's inputs in at most 7 cells, or its number where they are wider."""
-    table = setup.table
-    names = [name if len(name) == 1 and name.isascii() else "∙" for name in table.input_names]
-    if table.is_logic and len(names) <= 7:
-        gap = " " if len(names) <= 4 else ""
-        heading = "in" if "∙" in names else gap.join(names)
-        return [heading, *(gap.join(map(short, table.inputs[row])) for row in rows)]
+def row_labels(state: State, rows: range) -> list[str]:
+    """A heading, then each row's inputs in at most 5 cells, or its number where they are wider."""
+    table = state.run.setup.table
+    names = [state.notation.labels[neuron] for neuron in state.run.network.inputs]
+    if table.is_logic and len(" ".join(names)) <= 5:
+        cells = (
+            [short(x).rjust(len(name)) for x, name in zip(table.inputs[row], names, strict=True)]
+            for row in rows
+        )
+        return [" ".join(names), *map(" ".join, cells)]
+    if table.is_logic and len(names) <= 5:
+        return ["in", *("".join(map(short, table.inputs[row])) for row in rows)]
     return ["row", *(str(row + 1) for row in rows)]
 
 
@@ -43,7 +47,7 @@ def draw_rows(area: Area, state: State, hide_actual: bool = False) -> int:
     """Desired and actual outputs round the row shown. Returns the y below the table."""
     run, setup, output = state.run, state.run.setup, state.shown_output
     rows = window(len(setup.table.inputs), area.height - 1, state.shown_row)
-    heading, *labels = row_labels(setup, rows)
+    heading, *labels = row_labels(state, rows)
     left = max(map(len, [heading, *labels]))
     several = len(run.network.outputs) > 1
     actual = state.notation.labels[run.network.outputs[output]] if several else "actual"
@@ -59,11 +63,22 @@ def draw_rows(area: Area, state: State, hide_actual: bool = False) -> int:
     return len(rows) + 1
 
 
-def sparkline(values: Sequence[float], setup: Setup) -> str:
-    """On a scale from zero, so that a stall at 0.5 looks like one."""
+def draw_bare_rows(area: Area, state: State, hide_actual: bool) -> None:
+    """The rows where there is no room for a heading, so each line says what it holds."""
+    run, setup, output = state.run, state.run.setup, state.shown_output
+    rows = window(len(setup.table.inputs), area.height, state.shown_row)
+    for y, (row, label) in enumerate(zip(rows, row_labels(state, rows)[1:], strict=True)):
+        here, target = row == state.shown_row, short(setup.table.targets[row][output])
+        value = "?" if hide_actual else fitted(run.outputs[row][output], 5)
+        text = f"{'▶' if here else ' '} {label} wants {target}, is {value}"
+        area.put(0, y, area.shortened(text, area.width), "note" if here else "", choose_row(row))
+
+
+def error_shares(errors: Sequence[float], setup: Setup) -> list[float]:
+    """Heights on a scale from zero, so that a stall at 0.5 looks like one."""
     guessing = len(setup.training_rows) * len(setup.table.output_names) / 8  # E if all say 0.5
-    top = max(*values, 1.25 * guessing)
-    return "".join(_BARS[min(int(value / top * len(_BARS)), len(_BARS) - 1)] for value in values)
+    top = max(*errors, 1.5 * guessing)
+    return [max(error / top, 0.001) for error in errors]
 
 
 def error_history(state: State, width: int) -> list[float]:
@@ -84,6 +99,7 @@ def draw_scoreboard(area: Area, state: State, hide_actual: bool = False) -> None
     if y + 3 <= area.height and not hide_actual:
         run = state.run
         x = area.line(2, y + 1, [("error E ", "faint"), (figure(run.error), "note")])
-        if run.solved:
+        if run.solved and x + 7 <= area.width:
             area.put(x, y + 1, " solved", "good")
-        area.put(2, y + 2, sparkline(error_history(state, area.width - 3), run.setup), "picture")
+        chart = area.part(2, y + 2, height=4)
+        draw_bars(chart, error_shares(error_history(state, chart.width - 1), run.setup))

@@ -2,10 +2,8 @@
 
 from xortui.engine.sweep import Sweep
 from xortui.ui.draw.canvas import Area
-from xortui.ui.draw.plot import Plot
+from xortui.ui.draw.plot import Plot, draw_bars
 from xortui.ui.state import State
-
-_BARS = " ▁▂▃▄▅▆▇█"
 
 
 def draw_starts(area: Area, state: State) -> None:
@@ -57,12 +55,7 @@ def _draw_one(area: Area, starts: Sweep, bins: int, tallest: int, running: bool)
     plot.label_up(tallest, f"{tallest:,}")
     plot.name_up("runs")
     plot.label_across([(0, "0"), (starts.iterations, f"{starts.iterations:,}")], "solved at")
-    eighths = [-(-bar.runs * plot.height * 8 // tallest) for bar in bars]
-    for y in range(plot.height):
-        floor = (plot.height - 1 - y) * 8
-        plot.area.put(
-            0, y, "".join(_BARS[max(0, min(n - floor, 8))] * wide for n in eighths), "picture"
-        )
+    draw_bars(plot.area, [bar.runs / tallest for bar in bars], wide)
     caption = (
         "None solved in time."
         if starts.median is None

@@ -18,8 +18,15 @@ from xortui.ui.state import Subject
 Cell = tuple[int, int]
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 THIN = " ───│╯╰┴│╮╭┬│┤├┼"  # indexed by the directions a cell's wire leaves in
-HEAVY = " ━━━┃┛┗┻┃┓┏┳┃┫┣╋"
+_LIT = "━━━━─━━━━┃┘┙└┴┵┕┶┷┃┚┛┖┸┹┗┺┻┃┐┑┌┬┭┍┮┯│┤┥├┼┽┝┾┿┃┦┩┞╀╃┡╄╇┃┒┓┎┰┱┏┲┳┃┧┪┟╁╅┢╆╈┃┨┫┠╂╉┣╊╋"
 BOX_WIDTH = 11
+
+
+def lit(directions: int, thin: str) -> str:
+    """The cell `thin`, with its wire heavy in these directions."""
+    present = THIN.rindex(thin) if thin not in "─│" else 0  # a lit wire hides one it crosses
+    weights = (2 if directions >> n & 1 else present >> n & 1 for n in range(4))
+    return _LIT[sum(weight * 3**n for n, weight in enumerate(weights))]
 
 
 class Spot(Struct, frozen=True):
@@ -111,7 +118,7 @@ class _Builder:
             top += self._shift(sources, [top + n * block for n in range(len(targets))], pitch)
 
         first_bus = self._exit(sources[0])[0] + 2 + self.slack
-        label = first_bus + 2 * len(sources) + self.slack + (4 if self.network.has_bias else 1)
+        label = first_bus + 2 * len(sources) + self.slack + (5 if self.network.has_bias else 1)
         merge = label + self.number + 2
         for rank, target in enumerate(targets):
             y = top + rank * block + span // 2
@@ -217,9 +224,10 @@ def neighbour(diagram: Diagram, subject: Subject, dx: int, dy: int) -> Subject:
     else:
         ahead = [s for s, spot in spots.items() if (spot.x - here.x) * dx > 0]
 
-    def distance(other: Subject) -> tuple[int, bool, int]:
+    def distance(other: Subject) -> tuple[int, bool, float]:
+        # Of two rows equally near, the lower: the same keys then work at every size.
         joined = _neurons(subject) & _neurons(other)
-        return abs(spots[other].x - here.x), bool(dx and not joined), abs(spots[other].y - here.y)
+        return abs(spots[other].x - here.x), bool(dx and not joined), abs(spots[other].y - here.y - 0.1)
 
     return min(ahead, key=distance, default=subject)
 

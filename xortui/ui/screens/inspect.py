@@ -2,7 +2,7 @@
 
 from xortui.explain.sentences import notes
 from xortui.ui.draw.canvas import Area
-from xortui.ui.screens.layout import control, counter, draw_workbench, rate_and_run, row_control
+from xortui.ui.screens.layout import counter, draw_workbench, rate_and_run, row_control
 from xortui.ui.state import State
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from xortui.engine.quantities import out
 from xortui.explain.figures import typed_figure
-from xortui.explain.summary import row_inputs
 from xortui.ui import steps
 from xortui.ui.draw.canvas import Area, Piece
 from xortui.ui.draw.check import draw_check
@@ -13,8 +12,14 @@ from xortui.ui.draw.equations import draw_equations
 from xortui.ui.draw.landscape import draw_slope, draw_surface
 from xortui.ui.draw.maps import draw_hidden_space, draw_map
 from xortui.ui.draw.matrices import draw_matrices
-from xortui.ui.draw.network import diagram_for, diagram_room, draw_network, scene_for
-from xortui.ui.draw.rows import ROWS_WIDTH, draw_scoreboard
+from xortui.ui.draw.network import (
+    diagram_for,
+    diagram_room,
+    draw_network,
+    draw_reading_aid,
+    scene_for,
+)
+from xortui.ui.draw.rows import ROWS_WIDTH, draw_bare_rows, draw_scoreboard
 from xortui.ui.draw.starts import draw_starts
 from xortui.ui.draw.sums import draw_sums
 from xortui.ui.state import WIDE_VIEWS, State
@@ -36,8 +41,9 @@ _LEAST_PANEL = 7
 Control = list[Piece]
 
 
-def control(key: str, name: str, value: str) -> Control:
-    return [(f"{key} ", "key", key), (f"{name} ", "", key), (f"{value}▾", "note", key)]
+def control(state: State, key: str, name: str, value: str) -> Control:
+    shown = f"[{value}]" if state.ascii_only else f"{value}▾"
+    return [(f"{key} ", "key", key), (f"{name} ", "", key), (shown, "note", key)]
 
 
 def counter(state: State) -> Control:
@@ -46,14 +52,17 @@ def counter(state: State) -> Control:
 
 def rate_and_run(state: State) -> list[Control]:
     return [
-        control("e", "rate", typed_figure(state.run.rate)),
-        control("i", "run", f"{state.iterations:,}"),
+        control(state, "e", "rate", typed_figure(state.run.rate)),
+        control(state, "i", "run", f"{state.iterations:,}"),
     ]
 
 
 def row_control(state: State, name: str) -> Control:
-    inputs = row_inputs(state.run.setup, state.shown_row)
-    return control("x", name, inputs if len(inputs) <= 15 else str(state.shown_row + 1))
+    pairs = zip(
+        state.run.network.inputs, state.run.setup.table.inputs[state.shown_row], strict=True
+    )
+    inputs = " ".join(f"{state.notation.labels[neuron]}={typed_figure(x)}" for neuron, x in pairs)
+    return control(state, "x", name, inputs if len(inputs) <= 15 else str(state.shown_row + 1))
 
 
 def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> None:
@@ -79,15 +88,21 @@ def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> Non
         height += gap
 
     lower, corner = area.part(y=height), area.part(x=area.width - ROWS_WIDTH + 2)
-    if main == "sums":
-        pass  # it has the rows itself
-    elif not side and diagram.width <= corner.x - area.x - 1 and height >= 5:
+    corner_is_free = not side and diagram.width < corner.x - area.x and height >= 5
+    if main == "sums":  # it has the rows itself
+        if corner_is_free:
+            draw_reading_aid(corner.part(height=height), state)
+        elif side:
+            width = max(lower.width - 56, 78)
+            draw_slope(lower.part(x=width + 2), state)
+            lower = lower.part(width=width)
+    elif corner_is_free:
         draw_scoreboard(corner.part(height=height), state, hide)
     elif side or main not in WIDE_VIEWS:
         draw_scoreboard(corner.part(y=height).titled("rows"), state, hide)
         lower = lower.part(width=lower.width - ROWS_WIDTH)
     elif diagram.width <= area.width and diagram.right_edge(4) < corner.x - area.x - 1:
-        draw_scoreboard(corner.part(height=4), state, hide)
+        draw_bare_rows(corner.part(height=4), state, hide)
     PANELS[main](lower, state)
 
 

@@ -50,7 +50,7 @@ def draw(area: Area, state: State) -> None:
             else ""
         )
         entries.append((f"{number:>2}", lesson.title, f"{lesson.minutes} min", status))
-        about.append(getattr(lesson, "about", ""))
+        about.append(lesson.about)
     entries += [("", title, "", "") for title, _ in _PRACTICE]
     about += [text for _, text in _PRACTICE]
 

@@ -19,7 +19,7 @@ def guide(state: State) -> tuple[str, str]:
 
 
 def draw(area: Area, state: State) -> None:
-    nudge = control("z", "nudge by", typed_figure(state.nudge))
+    nudge = control(state, "z", "nudge by", typed_figure(state.nudge))
     draw_workbench(area, state, [counter(state), row_control(state, "showing row"), nudge])
 
 

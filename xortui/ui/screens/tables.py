@@ -33,10 +33,10 @@ def draw(area: Area, state: State) -> None:
     roomy = area.height > 18
     _gates(area.part(y=roomy), state)
     body = area.part(y=2 + roomy)
-    plot_width = 44 if state.is_big else 26
+    plot_width = min(area.width * 3 // 8, 60) if state.is_big else 26
     left = body.part(width=body.width - plot_width - 2)
     if is_gate(table):
-        draw_separation(body.part(x=left.width + 2, height=24), state)
+        draw_separation(body.part(x=left.width + 2), state)
         y = _draw_gate(left, state)
         y = left.extras(
             y,
@@ -51,7 +51,7 @@ def draw(area: Area, state: State) -> None:
             draw_all_gates(left.part(y=y + 1), state)
         return
     if left.width >= _width(left, table):
-        draw_separation(body.part(x=left.width + 2, height=24), state)
+        draw_separation(body.part(x=left.width + 2), state)
     else:
         left = body
     _draw_numbers(left.titled(f"{table.name}: {len(table.inputs):,} rows"), state)
@@ -83,10 +83,10 @@ def _comparison(table: Table) -> str:
 
 def _draw_gate(area: Area, state: State) -> int:
     table, other = state.run.setup.table, _other(state.run.setup.table)
-    step = 11 if state.is_big else 7
+    step, pitch = min(area.width // 7, 11), 1 + (area.height > 30)
     logic = area.part(width=4 * step).titled("as logic")
     numbers = area.part(x=4 * step + 2).titled("as numbers")
-    wide = 8 if state.is_big else 4
+    wide = min((numbers.width - 4) // 4, 8)
     names = [*table.input_names, other.name, table.output_names[0]]
     for column, name in enumerate(names):
         style = "good" if column == 3 else "note"
@@ -103,13 +103,15 @@ def _draw_gate(area: Area, state: State) -> int:
         ):
             ours = column == 3
             click, style = click_cell(row, 0) if ours else None, "good" if ours else ""
-            logic.put(1 + column * step, row + 1, "true" if value else "false", style, click)
+            logic.put(
+                1 + column * step, (row + 1) * pitch, "true" if value else "false", style, click
+            )
             numbers.line(
                 column * wide + ours,
-                row + 1,
+                (row + 1) * pitch,
                 [_cell(short(value), ours and state.cell[0] == row, style, click)],
             )
-    return 7
+    return 3 + 4 * pitch
 
 
 def _cell(text: str, here: bool, style: str, click: Click | None) -> Piece:

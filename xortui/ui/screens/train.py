@@ -10,7 +10,7 @@ def guide(state: State) -> tuple[str, str]:
     run = state.run
     if not run.iteration or state.task:
         return (
-            "Now the network learns by itself: each iteration nudges every weight to lower the error. Press `space` to watch it learn, or `t` to train at full speed.",
+            "Now the network learns by itself: each iteration nudges the weights towards better answers. Press `space` to watch it learn, or `t` to train at full speed.",
             "",
         )
     if run.diverged:
@@ -29,13 +29,16 @@ def guide(state: State) -> tuple[str, str]:
 
 
 def draw(area: Area, state: State) -> None:
-    epoch: Control = [(f"epoch {state.run.epoch:,}", "")]
-    box = "[x]" if state.stop_when_solved else "[ ]"
+    controls: list[Control] = [counter(state), [(f"epoch {state.run.epoch:,}", "")], *rate_and_run(state)]
+    room = area.width - sum(area.span(each) + 2 for each in controls) - len("s [x] ")
+    says = next(
+        (text for text in ("stop when solved", "until solved") if len(text) <= room), "stop"
+    )
     stop: Control = [
         ("s ", "key", "s"),
-        (f"{box} stop {'when' if state.is_big else 'if'} solved", "", "s"),
+        (f"[{'x' if state.stop_when_solved else ' '}] {says}", "", "s"),
     ]
-    draw_workbench(area, state, [counter(state), epoch, *rate_and_run(state), stop])
+    draw_workbench(area, state, [*controls, stop])
 
 
 def help(state: State) -> list[str]:

@@ -1,0 +1,127 @@
+"""The built-in course, taken through key presses."""
+
+import re
+from pathlib import Path
+
+import pytest
+from driving import SIZES, flowing, press, shown, start
+
+import xortui
+from xortui.files.lessons import load_course, load_lab
+from xortui.ui.actions.lessons import enter_step
+
+LESSONS = load_course().lessons
+FILES = sorted((Path(xortui.__file__).parent / "tutor" / "lessons").glob("*.toml"))
+
+
+def solved(state):
+    """Presses the open step's solution, checking that it is needed and that it is enough."""
+    step = state.lesson.step
+    assert state.lesson.point is None, f"{step.key} starts solved"
+    assert not state.progress.is_done(step)
+    state = press(state, step.solution)
+    assert state.progress.is_done(step), f"{step.key} is not passed:\n{shown(state)}"
+    return state
+
+
+def test_it_is_twelve_lessons_in_about_an_hour():
+    assert len(LESSONS) == 12
+    assert 55 <= sum(lesson.minutes for lesson in LESSONS) <= 65
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_each_file_passes_the_checks_that_a_lab_gets(path):
+    assert load_lab(path).steps
+
+
+@pytest.mark.parametrize(
+    ("size", "ascii_only"), [(SIZES[0], False), (SIZES[0], True), (SIZES[1], False)]
+)
+def test_the_whole_course_by_keyboard(size, ascii_only):
+    state = press(start(size, ascii_only), "5")
+    for lesson in LESSONS:
+        state = press(state, "enter")
+        for index, step in enumerate(lesson.steps):
+            assert (state.lesson.lesson, state.lesson.index) == (lesson, index)
+            assert "… the rest" not in shown(state)
+            for _ in range(len(step.hints) + 1):
+                state = press(state, "H")
+                shown(state)
+            state = solved(state)
+            if state.lesson:
+                assert "?" not in re.findall(r"\B\?\B", state.lesson.point)
+                shown(state)
+                state = press(state, "a")
+        assert f"Finished: {lesson.title}" in flowing(state)
+    assert "12 of 12 done" in shown(state)
+
+
+@pytest.mark.parametrize("number", range(len(LESSONS)))
+def test_every_wrong_option_is_refused(number):
+    for index, step in enumerate(LESSONS[number].steps):
+        state = enter_step(start(), number, index, afresh=True)
+        passing = [
+            n for n in range(1, len(step.options) + 1) if press(state, f"a {n} enter").lesson.point
+        ]
+        assert len(passing) == (1 if step.options else 0)
+
+
+def test_measured_numbers_in_the_text_come_from_the_engine():
+    """Any other number must be a row, a definition, a goal's own figure or a value to type."""
+    defined = {"0", "1", "2", "0.5", "0.2", "14"}
+    for step in load_course().steps:
+        goal = step.goal
+        own = [goal.error_below, goal.iterations, goal.within, *(goal.rate or ())]
+        allowed = (
+            defined | {f"{n:,g}" for n in own if n} | set(re.findall(r"[\d.]+", step.solution))
+        )
+        for text in (step.text, step.point, *step.hints, *goal.choice, *goal.replies):
+            written = re.findall(r"(?<![\w.])\d[\d,]*\b(?:\.\d+)?", re.sub(r"\{.*?\}", "", text))
+            assert {number.rstrip(",") for number in written} <= allowed, (step.key, text)
+
+
+def origin(key):
+    return next(step for step in load_course().steps if step.key == key).origin.run
+
+
+def test_what_the_lessons_claim_in_words():
+    hedging = origin("stuck/1")
+    assert all(abs(output - 0.5) < 0.05 for (output,) in hedging.outputs)
+    assert sum(abs(output - 0.5) < 0.05 for (output,) in origin("stuck/2").outputs) == 2
+    (first, second), ((out_1, out_2),) = origin("stuck/3").weights
+    assert (first, out_1) == (second, out_2)
+
+    run, rises = origin("training/1"), 0
+    for _ in range(1000):
+        before, run = run, run.advance()
+        rises += run.error > before.error
+    assert 400 < rises < 600
+
+    assert not origin("update/3").with_rate(0.01).advance(20_000).solved
+    assert not origin("update/4").with_rate(50).advance(20_000).solved
+    assert origin("generalising/2").outputs[3][0] > 0.9
+
+
+def test_a_question_hides_its_answer_until_it_is_answered():
+    state = enter_step(start(), 6, 1, afresh=True)
+    assert "0.1475" not in shown(state)
+    assert "≈ ?" in shown(state)
+    assert "0.1475" in shown(press(state, "a 0,1475 enter"))
+
+
+def test_a_wrong_answer_has_its_mistake_named_and_can_be_tried_again():
+    state = press(enter_step(start(), 6, 1, afresh=True), "a 0.641 enter")
+    assert "slope" in state.notice.text
+    assert state.lesson.point is None
+    assert press(state, "a 0.147 enter").lesson.point
+
+
+def test_a_lesson_reopens_at_its_first_unfinished_step():
+    state = press(start(), "5 enter a 3 enter Z 5")
+    assert "1 of 3" in shown(state)
+    assert press(state, "enter").lesson.index == 1
+
+
+def test_opening_a_lesson_does_not_lose_the_run():
+    trained = press(start(), "3 t")
+    assert press(trained, "5 enter Z u").run is trained.run
