@@ -1,13 +1,17 @@
 """Starts the app."""
 
+import os
 from pathlib import Path
 from typing import Any
 
-from xortui.cli.output import ascii_only
+from xortui.cli.output import ascii_only, complain
 from xortui.engine.errors import InputError
 from xortui.files.opening import open_run
-from xortui.ui.place import placed
+from xortui.files.state_folder import read_profile
+from xortui.ui import sessions
 from xortui.ui.state import State, first_state
+
+_INSTEAD = "`xortui explain` and `xortui train` print plain text, which also suits a screen reader."
 
 
 def launch(
@@ -17,16 +21,55 @@ def launch(
     new: bool,
     student: str | None = None,
 ) -> int:
-    state = _opened(file, options, student).but(ascii_only=ascii_only())
+    profile, _, faults = read_profile()
+    state = first_state(
+        open_run().run,
+        ascii_only=ascii_only(),
+        progress=profile.progress,
+        problems=profile.problems,
+    )
+    state, resumed = _opened(state, file, options, student), None
+    _need_terminal()
+    sessions.check_handin(state)
+    if not (new or options):
+        state, resumed, damaged = sessions.latest(state)
+        faults += damaged
+        if resumed and not state.notice and (state.lab or not sessions.is_untouched(state)):
+            where = "in your lab" if state.lab else "where you left off"
+            state = state.saying(f"You are back {where}. `O` lists earlier runs.")
+    if faults:
+        state = state.saying(" ".join(faults), "bad")
 
     from xortui.ui.app import Tutor
+    from xortui.ui.autosave import Autosave
+    from xortui.ui.themes import THEME_USES
 
-    app = Tutor(state.but(screen=screen or state.screen))
+    theme = profile.theme[1] if profile.theme[1] in THEME_USES else state.theme
+    state = state.but(screen=screen or state.screen, theme=theme)
+    autosave = Autosave(state, profile, resumed)
+    app = Tutor(state, autosave)
     app.run()
+    if os.isatty(2):  # after a hang-up there is nobody to tell
+        if autosave.failure:
+            complain(f"Your work was not saved. {autosave.failure}")
+        if app.last_words:
+            complain(app.last_words)
     return app.return_code or 0
 
 
-def _opened(file: str | None, options: dict[str, Any], student: str | None) -> State:
+def _need_terminal() -> None:
+    if os.environ.get("TEXTUAL_DRIVER"):  # `textual serve` talks through pipes
+        return
+    if not all(map(os.isatty, (0, 1, 2))):
+        raise InputError(f"The tutor needs a terminal. Over SSH, use `ssh -t`. {_INSTEAD}")
+    if os.environ.get("TERM") in ("dumb", "unknown"):
+        raise InputError(
+            f"The tutor needs a full-screen terminal, and TERM is {os.environ['TERM']}. "
+            f"Run it in one, over SSH with `ssh -t`. {_INSTEAD}"
+        )
+
+
+def _opened(state: State, file: str | None, options: dict[str, Any], student: str | None) -> State:
     if file:
         from xortui.files.lessons import is_lab
 
@@ -35,29 +78,7 @@ def _opened(file: str | None, options: dict[str, Any], student: str | None) -> S
                 raise InputError(
                     f"{file} is a lab, which brings its own setups: leave the options out."
                 )
-            return _lab(Path(file), student)
+            return sessions.lab_begun(state, Path(file), student)
     if student is not None:
         raise InputError(f"--student goes with a lab, and {file} is not one.")
-    opened = open_run(file, **options)
-    setup = opened.run.setup
-    screen = "inspect" if setup.weights else "train" if opened.run.iteration else "tables"
-    state = placed(first_state(opened.run, screen=screen), opened.view)
-    notes = " ".join(filter(None, [*opened.notes, setup.credit, setup.remark]))
-    return state.saying(notes) if notes else state
-
-
-def _lab(path: Path, student: str | None) -> State:
-    from xortui.files.handin import handin_path, read_handin, write_handin
-    from xortui.files.lessons import load_lab
-
-    lab = load_lab(path, student)
-    state = first_state(lab.steps[0].origin.run, screen="learn", lab=lab)
-    if student is None:
-        return state
-    handin = handin_path(lab, student, Path.cwd())
-    progress = read_handin(handin, lab, student)
-    write_handin(handin, lab, student, progress)  # better to find out now that it cannot be saved
-    unfinished = [
-        n for n, lesson in enumerate(lab.lessons) if progress.next_step(lesson) is not None
-    ]
-    return state.but(handin=handin, progress=progress, choice=min(unfinished, default=0))
+    return sessions.opened(state, open_run(file, **options))

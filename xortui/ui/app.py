@@ -1,81 +1,186 @@
 """The Textual app: it holds the state, passes events to it, and shows the result."""
 
+import asyncio
+import gc
+import time
+from collections.abc import Callable
+from typing import Any
+
 from textual import events as textual
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.timer import Timer
 
 from xortui.engine.run import Run
 from xortui.engine.setup import make_setup
+from xortui.files.state_folder import report_fault
 from xortui.ui import events, frame
-from xortui.ui.state import State, Task, first_state
-from xortui.ui.surface import Surface
+from xortui.ui.autosave import Autosave
+from xortui.ui.draw.canvas import Canvas, Click
+from xortui.ui.state import Action, State, Task, first_state
+from xortui.ui.surface import Surface, changes
+from xortui.ui.terminal import TerminalApp
 
-_BREATH = 0.002  # between two steps of a task that runs flat out, so that keys get in
+_BREATH = 0.001  # between two steps of a task that runs flat out, so that keys get in
 _FRAME = 0.1  # between two paints of such a task
+_RETRY = 0.02  # before looking again at a terminal that was behind
+_REPEAT, _STALE = 0.025, 0.2  # a held key's period, and how far it may lag
 
 
-class Tutor(App[None], inherit_bindings=False):
+class Tutor(TerminalApp, inherit_bindings=False):
+    """Without an `autosave`, as under `textual run`, it keeps nothing and hides no traceback."""
+
     TITLE = "xortui"
     ENABLE_COMMAND_PALETTE = False  # keys.py has its own, drawn with everything else
 
-    def __init__(self, state: State | None = None) -> None:
-        super().__init__()
-        self.theme = "ansi-dark"
+    def __init__(self, state: State | None = None, autosave: Autosave | None = None) -> None:
+        super().__init__(ansi_color=True)
         self.state = state or first_state(Run.start(make_setup()))
         self.surface = Surface()
-        self._painted: State | None = None
-        self._ticking: tuple[Task, list[Timer]] | None = None
+        self.autosave = autosave
+        self.last_words = ""  # about a fatal error
+        self._drawn: State | None = None  # what `surface.canvas` is of
+        self._sent: tuple[Canvas, str] | None = None  # what the terminal shows, and its theme
+        self._paint_is_due = False
+        self._ticking: Task | None = None
+        self._timers_of_task: list[Timer] = []
+        self._slow_key = ""  # the last key, if it took longer than it takes to repeat
 
     def compose(self) -> ComposeResult:
         yield self.surface
 
+    def on_ready(self) -> None:
+        if self.autosave:
+            gc.freeze()  # or each full collection would stall a key to walk all the modules
+            loop = asyncio.get_running_loop()
+            self.autosave.start(lambda text: loop.call_soon_threadsafe(self._warn, text))
+
+    async def run_async(self, **options: Any) -> None:
+        try:
+            await super().run_async(**options)
+        finally:
+            if self.autosave:  # while the loop lives, so that a second signal cannot cut it short
+                self.autosave.close()
+
     async def on_event(self, event: textual.Event) -> None:
         # Straight from the driver: no widget needs these, and each hop costs time.
-        state = self.state
+        if self.state.leaving and isinstance(event, textual.InputEvent):
+            return
         if isinstance(event, textual.Key):
-            self.become(events.press(state, (event.is_printable and event.character) or event.key))
+            self._press((event.is_printable and event.character) or event.key, event.time)
         elif isinstance(event, textual.Paste):
-            self.become(events.paste(state, event.text))
-        else:
+            self.apply(lambda state: events.paste(state, event.text))
+        elif isinstance(event, textual.MouseDown) and event.button == 1:
+            self.apply(lambda state: events.click(state, self._target(event)))
+        elif isinstance(event, textual.MouseMove):
+            self.apply(lambda state: events.hover(state, self._target(event)))
+        elif not isinstance(event, textual.MouseEvent):
             await super().on_event(event)
 
-    def on_mouse_down(self, event: textual.MouseDown) -> None:
-        self.paint()  # the click is on what the last key made
-        self.become(events.click(self.state, self.surface.canvas.click_at(*event.screen_offset)))
-
-    def on_mouse_move(self, event: textual.MouseMove) -> None:
-        self.paint()
-        self.become(events.hover(self.state, self.surface.canvas.click_at(*event.screen_offset)))
-
     def on_resize(self, event: textual.Resize) -> None:
-        self.become(self.state.but(size=(event.size.width, event.size.height), hover=None))
+        self._sent = None
+        self.state = self.state.but(size=(event.size.width, event.size.height), hover=None)
+        self._paint_soon()
 
-    def become(self, state: State, paint: bool = True) -> None:
+    def _press(self, key: str, when: float) -> None:
+        if key == "ctrl+z":
+            if self.autosave:
+                self.autosave.flush()
+            self.stop_for_shell()
+        elif key == "ctrl+l":
+            self._sent = None
+            self._paint_soon()
+        elif key != self._slow_key or time.monotonic() - when < _STALE:
+            began = time.thread_time()
+            self.apply(lambda state: events.press(state, key))
+            self._slow_key = key if time.thread_time() - began > _REPEAT else ""
+
+    def _target(self, event: textual.MouseEvent) -> Click | None:
+        if not self._drawn or self._drawn.but(hover=self.state.hover) != self.state:
+            self._draw()  # the mouse is over what the last key made
+        return self.surface.canvas.click_at(*event.screen_offset)
+
+    def apply(self, action: Action, by_hand: bool = True) -> None:
+        try:
+            state = action(self.state)
+        except Exception as error:
+            state = self._recovered(self.state, error)
+        if state is self.state:
+            return
         self.state = state
+        if self.autosave:
+            self.autosave.note(state, by_hand)
         if state.leaving:
             self.exit()
-            return
-        if state.task is not (self._ticking[0] if self._ticking else None):
+        elif state.task is not self._ticking:
             self._follow(state.task)
-            paint = True
-        if paint:
+            self._paint_soon()
+        elif by_hand or not state.task or state.task.interval:
+            self._paint_soon()
+
+    def _warn(self, text: str) -> None:
+        self.state = self.state.saying(text, "bad")
+        self._paint_soon()
+
+    # Painting
+
+    def _paint_soon(self) -> None:
+        if not self._paint_is_due:
+            self._paint_is_due = True
             self.call_later(self.paint)  # behind any waiting keys, so a burst is drawn once
 
     def paint(self) -> None:
-        if self.state is not self._painted:
-            self._painted = self.state
-            self.surface.show(frame.draw(self.state), self.state.theme)
+        if self.is_behind:
+            asyncio.get_running_loop().call_later(_RETRY, self.call_later, self.paint)
+            return
+        self._paint_is_due = False
+        self._draw()
+        canvas, theme = self.surface.canvas, self.surface.theme
+        if self.is_headless:
+            self.surface.refresh()
+        old = self._sent[0] if self._sent and self._sent[1] == theme else None
+        self.send(changes(old, canvas, theme, self.colours))
+        self._sent = canvas, theme
+
+    def _draw(self) -> None:
+        if self.state is self._drawn:
+            return
+        try:
+            canvas = frame.draw(self.state)
+        except Exception as error:
+            shown = self._drawn or self.state.but(screen="tables", views={}, lesson=None)
+            self.state = self._recovered(shown.but(size=self.state.size), error)
+            self._follow(None)
+            if self.autosave:
+                self.autosave.note(self.state, by_hand=False)
+            canvas = frame.draw(self.state)
+        self._drawn, self.surface.canvas, self.surface.theme = self.state, canvas, self.state.theme
+
+    # Work between keys
 
     def _follow(self, task: Task | None) -> None:
-        for timer in self._ticking[1] if self._ticking else ():
+        for timer in self._timers_of_task:
             timer.stop()
-        self._ticking = None
+        self._ticking, self._timers_of_task = task, []
         if task:
-            timers = [self.set_interval(task.interval or _BREATH, self._tick)]
+            self._every(task.interval or _BREATH, lambda: self.apply(events.tick, by_hand=False))
             if not task.interval:
-                timers.append(self.set_interval(_FRAME, self.paint))
-            self._ticking = task, timers
+                self._every(_FRAME, self._paint_soon)
 
-    def _tick(self) -> None:
-        if task := self.state.task:
-            self.become(events.tick(self.state), paint=bool(task.interval))
+    def _every(self, interval: float, callback: Callable[[], None]) -> None:
+        self._timers_of_task.append(self.set_interval(interval, callback))
+
+    # Faults of our own
+
+    def _recovered(self, state: State, error: Exception) -> State:
+        if not self.autosave:
+            raise error
+        said = f"That failed, through a fault in xortui. {report_fault(error)}"
+        return state.but(task=None, dialog=None, hover=None).saying(said, "bad")
+
+    def explains(self, error: Exception) -> bool:
+        if self.autosave:
+            self.last_words = (
+                f"Stopped by a fault in xortui. {report_fault(error)} "
+                "Run xortui to carry on, or xortui --new if it happens again."
+            )
+        return bool(self.autosave)

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from xortui.tutor.goals import subject_name, subjects
 from xortui.ui.state import SCREENS, VIEWS, State
+from xortui.ui.steps import stops
 
 
 class _Place(Struct):
@@ -15,6 +16,7 @@ class _Place(Struct):
     focus: str
     part: str
     row: Annotated[int, Meta(ge=0)]
+    walk: Annotated[int, Meta(ge=0)] | None
     views: dict[str, str]
     log_scale: bool
     iterations: Annotated[int, Meta(ge=1, le=1_000_000)]
@@ -34,7 +36,11 @@ def placed(state: State, stored: dict[str, Any]) -> State:
     with suppress(msgspec.ValidationError, KeyError):
         place = msgspec.convert({**place_of(state), **stored}, _Place)
         views_fit = all(view in VIEWS[screen] for screen, view in place.views.items())
-        if views_fit and place.screen in SCREENS and place.row < len(state.run.setup.table.inputs):
-            focus = subjects(state.run.network)[place.focus]
+        run = state.run
+        fits = place.row < len(run.setup.table.inputs) and (place.walk or 0) < len(
+            stops(run.network)
+        )
+        if views_fit and fits and place.screen in SCREENS:
+            focus = subjects(run.network)[place.focus]
             return state.but(**{**msgspec.structs.asdict(place), "focus": focus})
     return state

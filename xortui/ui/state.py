@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -107,6 +108,7 @@ class Visit(Struct, frozen=True, eq=False):
 
     untouched: Run | None = None  # the run as it was opened, unless it is work kept nowhere else
     lab_file: Path | None = None
+    began: float = msgspec.field(default_factory=time.time)
 
 
 class State(Struct, frozen=True, kw_only=True):

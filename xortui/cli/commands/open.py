@@ -18,6 +18,7 @@ from xortui.cli.options import app_options, setup_options
 def command(file: str, student: str | None, screen: str | None, options: dict[str, Any]) -> int:
     """Open the tutor on a file or an example.
 
-    FILE is a setup, a saved run, a table, a lab, or a published example: mazur, han-kamber or relu-xor.
+    FILE is a setup, a saved run, a table, a lab, or a published example:
+    mazur, han-kamber or relu-xor.
     """
     return launch(file, options, screen, new=True, student=student)

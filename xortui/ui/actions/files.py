@@ -1,5 +1,6 @@
 """Saving under a name, opening and exporting."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,11 +8,13 @@ from xortui.files import saved
 from xortui.files.disk import FileInTheWay, write_file
 from xortui.files.export import FORMATS, PAGES, export
 from xortui.files.opening import open_run
+from xortui.files.state_folder import kept_runs, runs_folder, views
+from xortui.ui import sessions
 from xortui.ui.actions.menus import drop_down, opened
-from xortui.ui.actions.runs import changed
-from xortui.ui.place import place_of, placed
-from xortui.ui.state import Menu, Option, State
+from xortui.ui.place import place_of
+from xortui.ui.state import Action, Menu, Option, State, Visit
 
+_RUNS_LISTED = 40
 _EXPORTS = {
     "numpy": "a script that repeats this run",
     "torch": "the same in PyTorch, with autograd",
@@ -50,16 +53,53 @@ def save_as(state: State) -> State:
 
 
 def open_file(state: State, source: str) -> State:
-    found = open_run(source)
-    state = placed(changed(state, found.run), found.view)
-    said = [f"Opened {source}.", *found.notes, found.run.setup.credit, found.run.setup.remark]
-    return state.saying(" ".join(filter(None, said)))
+    """What was open stays in the state folder as an earlier run."""
+    from xortui.files.lessons import is_lab
+
+    if is_lab(Path(source)):
+        return _ask_student(state, Path(source))
+    state = sessions.opened(state, open_run(source))
+    if state.notice and state.notice.tone == "bad":
+        return state
+    notes = state.notice.text if state.notice else "`O` lists the run you had."
+    return state.saying(f"Opened {Path(source).name}. {notes}")
+
+
+def _ask_student(state: State, lab: Path) -> State:
+    def begin(state: State, student: str | None) -> State:
+        state = sessions.lab_begun(state, lab, student)
+        sessions.check_handin(state)
+        return state
+
+    look = Option("Just look", lambda state: begin(state, None), "with no id and no hand-in")
+    text = "This is a lab. Type your id, for your own numbers and a hand-in in the current folder."
+    return opened(state, Menu("Your id", (look,), begin, text))
+
+
+def _leave_lab(state: State) -> State:
+    left = sessions.out_of_lab(state).but(visit=Visit(state.run))
+    return left.saying("You have left the lab. `5` lists the built-in course.")
 
 
 def ask_file(state: State) -> State:
-    text = "Type the path of a saved run, a setup or a table."
-    menu = Menu("Open", accept=lambda state, text: open_file(state, str(_path(text))), text=text)
-    return opened(state, menu)
+    def opening(path: Path) -> Action:
+        return lambda state: open_file(state, str(path))
+
+    options = [Option("Leave this lab", _leave_lab, "its hand-in stays")] if state.lab else []
+    for seen, view in views(kept_runs()[:_RUNS_LISTED]):
+        session = sessions.session_in(view)
+        is_this = session and session.began == state.visit.began
+        is_empty = session and session.untouched and not session.lab
+        if seen.stamp and not (is_this or is_empty):
+            when = time.strftime("%d %b %H:%M", time.localtime(seen.stamp[0] / 1e9))
+            about = session.about if session else seen.path.name
+            options.append(Option(when, opening(seen.path), about))
+    text = "Type the path of a saved run, a setup, a table or a lab."
+    if options:
+        text += f" Or choose an earlier run; all are in {runs_folder()}"
+    return opened(
+        state, Menu("Open", tuple(options), lambda s, text: open_file(s, str(_path(text))), text)
+    )
 
 
 def ask_export(state: State) -> State:

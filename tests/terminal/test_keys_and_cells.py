@@ -1,0 +1,75 @@
+"""The two halves of the terminal that need no pty: cutting up input, and writing only changes."""
+
+import pyte
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from xortui.ui.draw.canvas import Canvas
+from xortui.ui.surface import changes
+from xortui.ui.terminal import Keyboard, messages_for
+from xortui.ui.themes import THEME_USES, codes_for
+
+quick = settings(derandomize=True, deadline=None, max_examples=100)
+KEYS = [b"n", b"[", "é".encode(), "→".encode(), "😀".encode(), b"\x1b[C", b"\x1bOA", b"\x1b[[A"]
+KEYS += [b"\x1b[<35;10;5M", b"\x1b[M \xa0!", b"\x1b[24;80R", b"\x1b[200~q\x1b[Cq\x1b[201~"]
+
+
+@quick
+@given(st.lists(st.sampled_from(KEYS)), st.integers(1, 7))
+def test_keys_are_the_same_however_the_link_cuts_them(keys, size):
+    data, keyboard = b"".join(keys), Keyboard()
+    found = [key for n in range(0, len(data), size) for key in keyboard.feed(data[n : n + size])]
+    assert found == [key.removesuffix(b"\x1b[201~") for key in keys]
+
+
+@quick
+@given(st.lists(st.binary(max_size=4) | st.sampled_from([b"\x1b", b"\x1b[", b"\x1b[<", b"\x1b[M"])))
+def test_no_bytes_leave_the_keyboard_stuck(chunks):
+    keyboard = Keyboard()
+    for key in [*keyboard.feed(b"".join(chunks)), *keyboard.give_up()]:
+        messages_for(key)
+    assert list(keyboard.feed(b"q")) == [b"q"]
+
+
+def test_an_old_mouse_report_is_a_click():
+    (click,) = messages_for(b"\x1b[M" + bytes([32, 32 + 130, 32 + 5]))
+    assert (type(click).__name__, click.button, click.x, click.y) == ("MouseDown", 1, 129, 4)
+
+
+WRITES = st.tuples(
+    st.integers(0, 23),
+    st.integers(0, 2),
+    st.text("ab ─日本", max_size=8),
+    st.sampled_from(["", "key", "bad reverse", "faint"]),
+)
+
+
+@pytest.mark.parametrize("theme", ["terminal", "dark"])
+@quick
+@given(st.lists(st.lists(WRITES, max_size=6), min_size=1, max_size=4))
+def test_the_changes_leave_what_a_whole_repaint_would(theme, frames):
+    def shown(codes):
+        screen = pyte.Screen(24, 3)
+        pyte.Stream(screen).feed("\x1b[?7l" + codes)
+        return [[screen.buffer[y][x] for x in range(24)] for y in range(3)]
+
+    old, written = None, ""
+    for writes in frames:
+        canvas = Canvas(24, 3)
+        for write in writes:
+            canvas.area.put(*write)
+        written, old = written + changes(old, canvas, theme, 256), canvas
+    whole = "".join(
+        f"\x1b[{y + 1};{x + 1}H{codes_for(theme, canvas.styles[y][x], 256)}{cell}"
+        for y, row in enumerate(canvas.text)
+        for x, cell in enumerate(row)
+    )
+    assert shown(written) == shown(whole)
+    assert changes(canvas, canvas, theme, 256) == ""
+
+
+@pytest.mark.parametrize("theme", THEME_USES)
+@pytest.mark.parametrize("colours", [0, 8, 256])
+def test_the_focus_is_reversed_in_every_theme(theme, colours):
+    assert "7" in codes_for(theme, "weight reverse", colours)[2:-1].split(";")[:3]

@@ -1,0 +1,94 @@
+"""The Textual app under Pilot: that each kind of event reaches the state, and the screen."""
+
+import time
+
+from textual import events
+
+from xortui.engine.quantities import Parameter
+from xortui.ui import events as transitions
+from xortui.ui.app import Tutor
+from xortui.ui.draw.canvas import Pick
+
+
+def shown(app):
+    return "\n".join(app.surface.render_line(y).text for y in range(app.size.height))
+
+
+async def test_keys_change_screen_step_and_quit():
+    app = Tutor()
+    async with app.run_test() as pilot:
+        await pilot.press("4", "n", "n", "b")
+        await pilot.pause()
+        assert "[4 Inspect]" in shown(app) and app.state.run.iteration == 1
+        assert "Inspect]" in app.export_screenshot()
+        await pilot.press("q")
+    assert app.return_code == 0
+
+
+async def test_hover_shows_a_click_focuses_and_a_second_click_edits():
+    app = Tutor()
+    async with app.run_test() as pilot:
+        await pilot.press("2")
+        await pilot.pause()
+        spot, weight = next(
+            ((x, y), click.subject)
+            for x, y, _, click in app.surface.canvas.clicks
+            if isinstance(click, Pick)
+            and isinstance(click.subject, Parameter)
+            and click.subject != app.state.focus
+        )
+        before = shown(app)
+        await pilot.hover(offset=spot)
+        await pilot.pause()
+        assert app.state.hover == weight != app.state.focus and shown(app) != before
+        await pilot.click(offset=spot)
+        assert app.state.focus == weight and not app.state.dialog
+        await pilot.click(offset=spot)
+        await pilot.press("2", ",", "5", "enter")
+        assert app.state.run.values[weight] == 2.5
+
+
+async def test_a_paste_goes_into_a_prompt_and_is_never_keys():
+    app = Tutor()
+    async with app.run_test() as pilot:
+        app.post_message(events.Paste("3tq"))
+        await pilot.pause()
+        assert app.state.screen == "tables" and not app.state.leaving
+        await pilot.press("3", "e")
+        app.post_message(events.Paste("0.75\n"))
+        await pilot.press("enter")
+        assert app.state.run.rate == 0.75
+
+
+async def test_resizing_redraws_and_keeps_the_work():
+    app = Tutor()
+    async with app.run_test() as pilot:
+        await pilot.press("4", "n")
+        for size, said in (((30, 10), "80x24"), ((140, 45), "iteration 1")):
+            await pilot.resize_terminal(*size)
+            await pilot.pause()
+            assert app.state.size == size and said in shown(app)
+
+
+async def test_a_held_key_that_is_slow_does_not_queue_up(monkeypatch):
+    app, press, clock = Tutor(), transitions.press, [0.0]
+
+    def slow_press(state, key):
+        clock[0] += 1
+        return press(state, key)
+
+    async def press_late(count):
+        for _ in range(count):
+            key = events.Key("n", "n")
+            key.time -= 5
+            app.post_message(key)
+        await pilot.pause()
+
+    monkeypatch.setattr(time, "thread_time", lambda: clock[0])
+    async with app.run_test() as pilot:
+        await pilot.press("4")
+        await press_late(10)
+        assert app.state.run.iteration == 10  # quick keys are never dropped, however late
+        monkeypatch.setattr(transitions, "press", slow_press)
+        await press_late(10)
+        assert app.state.run.iteration == 11
