@@ -88,9 +88,9 @@ def test_without_names(text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_encodings(encoding, tmp_path):
-    (tmp_path / "t.txt").write_text("P,Q,Größe\n" + rows(), encoding)
+    (tmp_path / "t.txt").write_text("P,Q,P⊕Q\n" + rows(), encoding)
     table = load_table("t.txt", tmp_path)
-    assert (table.input_names, table.output_names, table.rows) == (("P", "Q"), ("Größe",), ROWS)
+    assert (table.input_names, table.output_names, table.rows) == (("P", "Q"), ("P⊕Q",), ROWS)
 
 
 def test_spaced_headings_with_operators():

@@ -19,12 +19,22 @@ TYPED = [
     *("none", "8-8-8-8-8-8", "2-2", "2-3-1", "zero", "-50 to 50", "500", "a xor b", "a&(b|c)^d"),
     *("[b]x[/b]", "\x1b[31m", "漢字", "é" * 200, "`t`", "train", "file.json"),
 ]
-SIZES = [(80, 24)] * 4 + [(140, 45)] * 3 + [(120, 36), (119, 35), (100, 30), (81, 60), (250, 25), (250, 70), (40, 10), (1, 1)]  # fmt: skip
+SIZES = (
+    [(80, 24)] * 4
+    + [(140, 45)] * 3
+    + [(120, 36), (119, 35), (100, 30), (81, 60), (250, 25), (250, 70), (40, 10), (1, 1)]
+)
 
 
 def random_table(rng):
-    inputs, outputs, rows = rng.choice([1, 2, 2, 3, 8]), rng.choice([1, 1, 2, 8]), rng.choice([1, 4, 9, 60])  # fmt: skip
-    cell = rng.choice([lambda: rng.randint(0, 1), lambda: rng.uniform(-1, 1), lambda: rng.gauss(0, 1e4)])  # fmt: skip
+    inputs, outputs, rows = (
+        rng.choice([1, 2, 2, 3, 8]),
+        rng.choice([1, 1, 2, 8]),
+        rng.choice([1, 4, 9, 60]),
+    )
+    cell = rng.choice(
+        [lambda: rng.randint(0, 1), lambda: rng.uniform(-1, 1), lambda: rng.gauss(0, 1e4)]
+    )
     names = rng.choice(["ABCDEFGH", [f"[b]a long name {n}" for n in range(8)], "漢字テスト\x1b\né"])
     return table_of(
         [[cell() for _ in range(inputs)] for _ in range(rows)],

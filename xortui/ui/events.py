@@ -57,7 +57,7 @@ def click(state: State, target: Click | None) -> State:
     if target is None:
         return state.but(dialog=None)
     if isinstance(target, str):
-        return press(state, target) if target else state
+        return press(state, " " if target == "space" else target) if target else state
     state = state.but(notice=None)
     if not isinstance(target, Pick):
         return _applied(state, target)

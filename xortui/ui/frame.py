@@ -21,9 +21,9 @@ def draw(state: State) -> Canvas:
     canvas = Canvas(*state.size, state.ascii_only)
     whole = canvas.area
     if state.is_too_small:
-        needed, has = ("×".join(map(str, size)) for size in (SMALLEST, state.size))
-        said = f"xortui needs a window of {needed}, and this one is {has}. Make it bigger, or press `q` to quit."
-        whole.scrolling().paragraph(0, said.replace("×", "x"))
+        needed, has = ("x".join(map(str, size)) for size in (SMALLEST, state.size))
+        said = f"xortui needs a window of {needed}, and this one is {has}."
+        whole.scrolling().paragraph(0, f"{said} Make it bigger, or press `q` to quit.")
         return canvas
     page = whole.part(1, 0, whole.width - 2)
     _tabs(page, state)
@@ -48,11 +48,8 @@ def draw(state: State) -> Canvas:
 
 def _help(state: State) -> tuple[str, list[str], list[tuple[str, str]]]:
     usable = [key for key in keys.KEYS if key.keys and key.applies(state)]
-    listed = [
-        (key.shown, key.says)
-        for key in usable
-        if not key.says.startswith(("Move", "Go to T", "Go to P", "Go to I", "Go to L"))
-    ]
+    grouped = [*keys.ARROWS, *"12345", "pageup", "pagedown"]
+    listed = [(key.shown, key.says) for key in usable if key.shown not in grouped]
     return (
         state.screen.capitalize(),
         _SCREENS[state.screen].help(state),
@@ -98,34 +95,25 @@ def _banner(area: Area, state: State) -> int:
 
 
 def _key_bar(area: Area, state: State) -> None:
-    def entry(text: str) -> list[Piece]:
-        words = text.split()
-        count = 2 if len(words[1]) == 1 else 1
-        names = [
-            ("←↑↓→" if name == "arrows" and not state.ascii_only else name)
-            for name in words[:count]
-        ]
-        pressed = [name if name != "arrows" else "" for name in words[:count]]
-        label = (" ".join(words[count:]) + "  ", "", pressed[0])
-        return [
-            *((f"{name} ", "key", key) for name, key in zip(names, pressed, strict=True)),
-            label,
-        ]
-
-    offered = keys.BARS[state.screen].replace(". ,", ". ;").split(", ")
-    offered = [text.replace(";", ",") for text in offered]
-    if state.screen == "learn" and state.practice:
-        offered = ["enter answer", "x leave practice", "P new problem"]
-    last = [
-        *entry(": commands" if state.is_big else "? help"),
-        *(entry("? help") if state.is_big else []),
-    ]
-    last += entry("q quit")
+    practising = state.screen == "learn" and state.practice
+    offered = keys.BARS["practice" if practising else state.screen].split(" | ")
+    always = [*([": commands"] if state.is_big else []), "? help", "q quit"]
+    last = [piece for text in always for piece in _offer(text, state)]
     x, room = 0, area.width - area.span(last) + 2
     if state.task:
         x = area.put(0, 0, f" {state.task.doing}… ", "good reverse") + 1
         offered = ["space stop", *(text for text in offered if not text.startswith("space"))]
-    for pieces in map(entry, offered):
-        if x + area.span(pieces) <= room:
+    for text in offered:
+        if x + area.span(pieces := _offer(text, state)) <= room:
             x = area.line(x, 0, pieces)
     area.scrolling().line(room, 0, last)
+
+
+def _offer(text: str, state: State) -> list[Piece]:
+    """One or two keys, then what they do."""
+    words = text.split()
+    count = 2 if len(words[1]) == 1 else 1
+    if words[0] == "arrows":
+        return [("arrows " if state.ascii_only else "←↑↓→ ", "key"), (f"{words[1]}  ", "")]
+    does = (" ".join(words[count:]) + "  ", "", words[0])
+    return [*((f"{key} ", "key", key) for key in words[:count]), does]

@@ -52,7 +52,7 @@ def _palette(state: State) -> State:
         return lambda state: key.action(focus.go_to_screen(key.screens[-1])(state))
 
     usable = [k for k in KEYS if k.action is not _palette and (k.only is None or k.only(state))]
-    usable.sort(key=lambda key: (key.shown in _ARROWS, not key.applies(state)))
+    usable.sort(key=lambda key: (key.shown in ARROWS, not key.applies(state)))
     options = tuple(Option(key.says, anywhere(key), key.shown) for key in usable)
     return opened(state, Menu("Commands (type to search)", options))
 
@@ -65,23 +65,24 @@ def _practising(state: State) -> object:
     return state.practice
 
 
-_ARROWS = {"left": ("h", -1, 0), "right": ("l", 1, 0), "up": ("k", 0, -1), "down": ("j", 0, 1)}
+ARROWS = {"left": ("h", -1, 0), "right": ("l", 1, 0), "up": ("k", 0, -1), "down": ("j", 0, 1)}
 TABLES, INSPECT, TRAIN, LEARN = ("tables",), ("inspect",), ("train",), ("learn",)
 
 KEYS = [
+    Key("space", "Stop", time.play_or_pause, ("tables", "learn"), lambda state: state.task),
     *(
         Key(f"{way} {letter}", f"Move {way}", focus.move(dx, dy), NETWORK)
-        for way, (letter, dx, dy) in _ARROWS.items()
+        for way, (letter, dx, dy) in ARROWS.items()
     ),
     *(
         Key(f"{way} {letter}", f"Move {way} in the table", tables.move_cell(dx, dy), TABLES)
-        for way, (letter, dx, dy) in _ARROWS.items()
+        for way, (letter, dx, dy) in ARROWS.items()
     ),
     Key("up k", "Move up the list", practice.move_choice(-1), LEARN),
     Key("down j", "Move down the list", practice.move_choice(1), LEARN),
     Key("enter", "Open the lesson or practice", practice.use_choice, LEARN),
-    Key("enter space", "Flip the output, or choose the gate", tables.use_cell, TABLES),
-    Key("g", "Choose a table, or type your own", tables.ask_table, TABLES),
+    Key("enter space", "Flip an output, choose a gate", tables.use_cell, TABLES),
+    Key("g", "Choose or type a table", tables.ask_table, TABLES),
     Key("c", "Add or remove columns", tables.edit_columns, TABLES),
     Key("pagedown", "Move down ten rows", tables.move_cell(0, 10), TABLES),
     Key("pageup", "Move up ten rows", tables.move_cell(0, -10), TABLES),
@@ -106,6 +107,10 @@ KEYS = [
     Key("0", "Rewind, keeping the curve", time.rewind, NETWORK),
     Key("r", "Re-randomise the weights", runs.re_randomise, NETWORK),
     Key("v", "Next picture", focus.next_view, NETWORK),
+    Key("", "Decision map", focus.show_view("map"), NETWORK),
+    Key("", "Hidden space", focus.show_view("hidden"), NETWORK),
+    Key("", "Error along the weight", focus.show_view("slope"), ("playground",)),
+    Key("", "Error surface", focus.show_view("surface"), TRAIN),
     Key("tab", "Next equation of the focus", focus.next_equation, NETWORK),
     Key("f", "Follow a number to its source", focus.follow, INSPECT),
     Key("backspace", "Return from following a number", focus.follow_back, INSPECT),
@@ -146,11 +151,16 @@ KEYS = [
 
 # What each screen's key bar offers, most wanted first; it shows as many as fit.
 BARS = {
-    "tables": "arrows move, enter flip, g more tables, 2 meet the network, 5 course, c columns, u undo",
-    "playground": "arrows move, + - nudge, enter type, u undo, r random, v pictures, x row, p preset, E experiment",
-    "train": "t train, space play, r random, v pictures, w why stuck, p preset, 0 rewind, < > scrub, M many starts, E experiment",
-    "inspect": "arrows move, n b iterate, . , calculate, d deep, o notation, v views, t train, f follow, m matrices, c check, enter edit",
-    "learn": "arrows move, enter open, P practice",
+    "tables": "arrows move | enter flip | g more tables | 2 meet the network | 5 course | "
+    "c columns | u undo",
+    "playground": "arrows move | + - nudge | enter type | u undo | r random | v pictures | "
+    "x row | p preset | E experiment",
+    "train": "t train | space play | r random | v pictures | w why stuck | p preset | 0 rewind | "
+    "< > scrub | M many starts | E experiment",
+    "inspect": "arrows move | n b iterate | . , calculate | d deep | o notation | v views | "
+    "t train | f follow | m matrices | c check | enter edit",
+    "learn": "arrows move | enter open | P practice",
+    "practice": "enter answer | x leave practice | P new problem",
 }
 
 

@@ -81,6 +81,10 @@ def next_view(state: State) -> State:
     return next(each for each in following if each.panels != state.panels)
 
 
+def show_view(view: str) -> Action:
+    return lambda state: state.viewing(view)
+
+
 def toggle_view(view: str) -> Action:
     return lambda state: state.viewing(VIEWS[state.screen][0] if state.view == view else view)
 

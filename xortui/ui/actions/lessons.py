@@ -158,9 +158,9 @@ def _ask(state: State, taking: Taking) -> State:
 
     if step.goal.answer and taking.hidden:
         title = f"{state.notation.symbol(taking.hidden)} is"
-        return opened(state, Menu(title, accept=accept, anchor="bottom"))
+        return opened(state, Menu(title, accept=accept, anchor="below the lesson"))
     options = tuple(Option(f"{n}  {text}", choosing(n)) for n, text in enumerate(step.options, 1))
-    return opened(state, Menu("Your answer", options, accept, anchor="bottom"))
+    return opened(state, Menu("Your answer", options, accept, anchor="below the lesson"))
 
 
 def hint(state: State) -> State:

@@ -64,7 +64,7 @@ def _returned(state: State, run: Run) -> State:
 
 
 def restarted(state: State, **changes: Any) -> State:
-    """Back to iteration 0 with some setup keys changed, keeping the starting weights if they fit."""
+    """Back to iteration 0 with setup keys changed, keeping the starting weights if they fit."""
     run, setup = state.run, state.run.setup
     keys = {"rate": run.rate, **changes}
     if (

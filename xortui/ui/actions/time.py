@@ -58,7 +58,8 @@ def rewind(state: State) -> State:
         return state.saying("This is already the start.")
     state = jump_to(0)(state).but(earlier=end)
     return state.saying(
-        "Back at the same starting weights. Try another rate with `e`, then `t`: the old curve stays."
+        "Back at the same starting weights. Try another rate with `e`, then `t`: the old curve "
+        "stays."
     )
 
 

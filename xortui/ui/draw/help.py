@@ -22,7 +22,7 @@ def pages(screen: Area, sheet: Sheet) -> list[list[list[Piece]]]:
     rows = -(-len(keys) // columns)
     listed: list[list[Piece]] = [[] for _ in range(rows)]
     for index, (key, says) in enumerate(keys):
-        name = key.replace("backspace", "bksp").replace("page", "pg")
+        name = key.replace("backspace", "bksp")
         listed[index % rows] += [(f"{name:>6} ", "key"), (says.ljust(_COLUMN - 7), "")]
     sections = [[*lines, [], *listed]] if len(lines) + rows < height else [lines, listed]
     return [part[n : n + height] for part in sections for n in range(0, len(part), height)]

@@ -12,7 +12,7 @@ def draw_lesson(area: Area, state: State) -> int:
     text, tone, mark = (
         taking.texts.text,
         "key",
-        f"step {taking.index + 1} of {len(taking.lesson.steps)}",
+        f"{taking.index + 1}/{len(taking.lesson.steps)}",
     )
     offers = (
         {"a": "answer"}
@@ -35,12 +35,14 @@ def draw_lesson(area: Area, state: State) -> int:
         for key, does in offers.items()
         for piece in ((f"  {key} ", "key", key), (does, "", key))
     ]
-    room = area.width - area.span(keys) - area.measure(mark) - 9
+    room = area.width - area.span(keys) - area.measure(mark) - 4
     title = area.shortened(f"{taking.number + 1}. {taking.lesson.title}", room)
-    area.put(0, 0, f" {title}, {mark} ", f"{tone} reverse")
+    area.put(0, 0, f"{title}  {mark} ", f"{tone} reverse")
     area.line(area.width - area.span(keys), 0, keys)
     # A steady height, so that the network does not jump when the text changes.
-    return max(
-        area.paragraph(1, text, "note" if taking.point is None else "good"),
-        3 if state.is_big else 4,
-    )
+    style = "note" if taking.point is None else "good"
+    rows = max(area.paragraph(1, text, style), 3 if state.is_big else 4)
+    for y in range(rows):
+        area.canvas.area.put(0, area.y + y, "|" if state.ascii_only else "▌", tone)
+    area.clickable(area.width, rows - 1, 0, "below the lesson")
+    return rows

@@ -85,7 +85,9 @@ def _feedback(area: Area, practice: Practice) -> Lines:
         if working:
             lines = block(inner, working)
             lines = lines if len(lines) == 3 else block(inner, working, squeeze=1)
-            blocks.append([[(f"{'' if n else name:<7}", style), *line] for n, line in enumerate(lines)])
+            blocks.append(
+                [[(f"{'' if n else name:<7}", style), *line] for n, line in enumerate(lines)]
+            )
     message = _said(area, last.message, "bad") if practice.answers[-1] else []
     return [*message, *(line for band in side_by_side(area, blocks) for line in band)]
 

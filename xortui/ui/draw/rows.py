@@ -56,7 +56,8 @@ def draw_rows(area: Area, state: State, hide_actual: bool = False) -> int:
         here, unseen = row == state.shown_row, row + 1 in setup.leave_out
         target = short(setup.table.targets[row][output])
         value = "" if hide_actual else fitted(run.outputs[row][output], 5)
-        text = f"{'▶' if here else ' '} {label:>{left}} {f'({target})' if unseen else target:>7} {value:>6} "
+        target = f"({target})" if unseen else target
+        text = f"{'▶' if here else ' '} {label:>{left}} {target:>7} {value:>6} "
         x = area.put(0, y, text, "note" if here else "", choose_row(row))
         if not hide_actual:
             area.line(x, y, [mark(state, row)])

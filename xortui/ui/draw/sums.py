@@ -49,7 +49,8 @@ def draw_sums(area: Area, state: State) -> None:
         x = body.line(0, y, [(best, style), ("  E over your edits ", "faint")])
         chart = body.part(x, y, height=1)
     draw_bars(chart, error_shares(errors[-chart.width :], run.setup))
-    body.extras(y + 2, [_WHY_SQUARE], "faint")
+    if not state.lesson:  # one asks why
+        body.extras(y + 2, [_WHY_SQUARE], "faint")
 
 
 def _draw_misses(area: Area, state: State, label: str) -> tuple[int, int]:

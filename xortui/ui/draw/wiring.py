@@ -227,7 +227,11 @@ def neighbour(diagram: Diagram, subject: Subject, dx: int, dy: int) -> Subject:
     def distance(other: Subject) -> tuple[int, bool, float]:
         # Of two rows equally near, the lower: the same keys then work at every size.
         joined = _neurons(subject) & _neurons(other)
-        return abs(spots[other].x - here.x), bool(dx and not joined), abs(spots[other].y - here.y - 0.1)
+        return (
+            abs(spots[other].x - here.x),
+            bool(dx and not joined),
+            abs(spots[other].y - here.y - 0.1),
+        )
 
     return min(ahead, key=distance, default=subject)
 

@@ -9,11 +9,13 @@ from xortui.ui.state import State
 _PRACTICE = (
     (
         "Practise on a fresh problem",
-        "Work one iteration by hand, on numbers that suit a calculator. A wrong answer gets its likely mistake named.",
+        "Work one iteration by hand, on numbers that suit a calculator. A wrong answer gets its "
+        "likely mistake named.",
     ),
     (
         "Practise on this network",
-        "Work the next iteration of the network on the other screens by hand, with the answers hidden.",
+        "Work the next iteration of the network on the other screens by hand, with the answers "
+        "hidden.",
     ),
 )
 
@@ -29,7 +31,8 @@ def guide(state: State) -> tuple[str, str]:
         )
         return f"{state.lab.title}. Choose a part and press `enter`. {handin}", ""
     return (
-        "A guided course, on the real screens. It needs only school algebra. Choose a lesson and press `enter`; your place is kept.",
+        "A guided course, on the real screens. It needs only school algebra. Choose a lesson "
+        "and press `enter`; your place is kept.",
         "",
     )
 
@@ -67,7 +70,8 @@ def draw(area: Area, state: State) -> None:
         here, y = index == state.choice, row * pitch + pitch - 1
         room = width - 26
         title = body.shortened(title, room)
-        text = f"{'▶' if here else ' '} {label:>2}  {title}{' ' * (room - body.measure(title))}{minutes:>8}  "
+        padding = " " * (room - body.measure(title))
+        text = f"{'▶' if here else ' '} {label:>2}  {title}{padding}{minutes:>8}  "
         x = body.put(0, y, text, "note reverse" if here else "", click_choice(index))
         body.put(
             x + 1, y, "✓ done" if status == "done" and not state.ascii_only else status, "good"
@@ -80,7 +84,8 @@ def help(state: State) -> list[str]:
         "A lesson is a small panel above the real screens. Each step gives you one thing to "
         "predict or do. It is checked on the live network, and then the panel says what the point "
         "was. Every key still works, so explore as you go.",
-        "In a lesson `a` answers or goes on, `H` gives a hint, `R` restarts the step, `N` skips it, "
+        "In a lesson `a` answers or goes on, `H` gives a hint, `R` restarts the step, `N` skips "
+        "it, "
         "`K` goes back one and `Z` closes the lesson. Any lesson can be opened at any time.",
         "Practice has you work one whole iteration by hand. An answer counts if rounding explains "
         "the difference, or if it follows from an earlier slip of yours. For a wrong one it names "

@@ -9,11 +9,13 @@ from xortui.ui.state import State
 def guide(state: State) -> tuple[str, str]:
     if state.run.solved:
         return (
-            "✓ Solved: every output is within 0.2 of what is desired. How low can E go? `r` deals new weights, and in `3` Train the network finds them by itself.",
+            "✓ Solved: every output is within 0.2 of what is desired. How low can E go? `r` "
+            "deals new weights, and in `3` Train the network finds them by itself.",
             "good",
         )
     return (
-        "The numbers on the wires are weights: all that a network knows. Pick one with the arrows, nudge it with `+` or `-`, and try to bring the error E down.",
+        "The numbers on the wires are weights: all that a network knows. Pick one with the "
+        "arrows, nudge it with `+` or `-`, and try to bring the error E down.",
         "",
     )
 

@@ -10,7 +10,8 @@ def guide(state: State) -> tuple[str, str]:
     run = state.run
     if not run.iteration or state.task:
         return (
-            "Now the network learns by itself: each iteration nudges the weights towards better answers. Press `space` to watch it learn, or `t` to train at full speed.",
+            "Now the network learns by itself: each iteration nudges the weights towards better "
+            "answers. Press `space` to watch it learn, or `t` to train at full speed.",
             "",
         )
     if run.diverged:
@@ -23,13 +24,18 @@ def guide(state: State) -> tuple[str, str]:
             "good",
         )
     return (
-        f"{verdict(run)} Some starts are slow and some fail: `t` trains on, `r` re-randomises, `w` says why.",
+        f"{verdict(run)} Some starts are slow and some fail: `t` trains on, `r` re-randomises, "
+        "`w` says why.",
         "note",
     )
 
 
 def draw(area: Area, state: State) -> None:
-    controls: list[Control] = [counter(state), [(f"epoch {state.run.epoch:,}", "")], *rate_and_run(state)]
+    controls: list[Control] = [
+        counter(state),
+        [(f"epoch {state.run.epoch:,}", "")],
+        *rate_and_run(state),
+    ]
     room = area.width - sum(area.span(each) + 2 for each in controls) - len("s [x] ")
     says = next(
         (text for text in ("stop when solved", "until solved") if len(text) <= room), "stop"
@@ -54,7 +60,8 @@ def help(state: State) -> list[str]:
         "starts to show the odds.",
         "The line at 0.08 is the error when four rows each miss by 0.2. Below it a gate is solved "
         "or nearly so.",
-        "Nothing is lost by training: `b`, `<` and `g` go back in time, and `0` rewinds to the same "
+        "Nothing is lost by training: `b`, `<` and `g` go back in time, and `0` rewinds to the "
+        "same "
         "starting weights and keeps the old curve, to compare another rate. `v` shows the decision "
         "map, hidden space and the error surface.",
     ]

@@ -1,0 +1,219 @@
+"""What keys do to the run."""
+
+import random
+from itertools import product
+
+import pytest
+from driving import click, flowing, press, shown, start
+
+from xortui.engine import Run
+from xortui.ui import events
+from xortui.ui.keys import BARS, KEYS, key_for
+from xortui.ui.state import SCREENS
+
+
+@pytest.mark.parametrize("outputs", list(product((0, 1), repeat=4)))
+def test_every_gate_can_be_made_and_is_judged_rightly(outputs):
+    flips = ["enter" if bit != xor else "" for bit, xor in zip(outputs, (0, 1, 1, 0), strict=True)]
+    state = press(start(), " down ".join(flips))
+    assert state.run.setup.table.targets == tuple((bit,) for bit in outputs)
+    hard = outputs in ((0, 1, 1, 0), (1, 0, 0, 1))
+    assert ("No straight line" in shown(state)) == hard
+    assert ("One straight line" in shown(state)) == (not hard and len(set(outputs)) == 2)
+
+
+def test_the_chosen_table_is_what_is_learned():
+    state = press(start(), "right right enter 3 e 2 enter t")
+    assert state.run.setup.table.name == "AND"
+    assert [round(output) for (output,) in state.run.outputs] == [0, 0, 0, 1]
+
+
+def test_own_tables_by_expression_and_by_adding_columns():
+    state = press(start(), "g (a&!b)|c enter")
+    assert state.run.setup.layers == (3, 4, 1)
+    assert "Read as Y = (a and not b) or c" in flowing(state)
+    state = press(state, "c input enter c output enter right enter")
+    assert state.run.setup.layers == (4, 4, 2)
+    assert state.run.setup.table.targets[0] == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ("enter word", "must be a number"),
+        ("enter nan", "must be a number"),
+        ("enter 1e999", "too large"),
+        ("e 0", "above zero"),
+        ("e -1", "above zero"),
+        ("i 2000000", "from 1 to 1,000,000"),
+        ("E enter 9", "from 1 to 8"),
+        ("O missing.toml", "no such file"),
+        ("1 g a&&&", "character"),
+    ],
+)
+def test_bad_input_names_the_cause_and_changes_nothing(keys, cause):
+    before = press(start(), "2")
+    state = press(before, f"{keys} enter")
+    assert cause in flowing(state)
+    assert (state.run, state.undo, state.iterations) == (before.run, (), before.iterations)
+
+
+def test_a_decimal_comma_and_retyping_after_a_refusal():
+    state = press(start(), "2 enter oops enter -1,5 enter e 0,25 enter")
+    assert (state.run.values[state.focus], state.run.rate) == (-1.5, 0.25)
+
+
+def test_pasted_text_is_never_taken_for_keys():
+    state = press(start(), "2")
+    assert events.paste(state, "rq") is state
+    assert press(events.paste(press(state, "enter"), "2.5\n"), "enter").run.weights[1][0][0] == 2.5
+
+
+def test_edits_keep_a_best_and_can_be_undone():
+    first = press(start(), "2")
+    state = press(first, "+ + - - -")
+    assert len(state.edit_errors) == 6
+    assert min(state.edit_errors) == press(first, "+ +").run.error
+    assert press(state, "uuuuu").run is first.run
+    assert press(state, "uuUU").run is state.run
+
+
+def test_solving_by_hand_is_announced():
+    state = press(
+        start(table="or", layers=[2, 1], bias="trained"), "2 enter 6 enter down enter 6 enter"
+    )
+    assert "Solved" not in shown(state)
+    assert "Solved by hand" in shown(press(state, "down enter -3 enter"))
+
+
+def test_the_rate_and_the_notation_move_no_weight():
+    state = press(start(), "4")
+    for keys in ("e 1 enter", "o", "x 2 enter"):
+        changed = press(state, keys)
+        assert changed.run.weights == state.run.weights
+        assert shown(changed) != shown(state)
+    assert press(state, "o n").run.weights == press(state, "n").run.weights
+
+
+def test_a_chosen_row_trains_next_and_then_the_order_resumes():
+    state = press(start(order="cycle"), "4 x 3 enter")
+    assert "your row A=1 B=0" in shown(state)
+    assert "next row A=0 B=1" in shown(press(state, "n"))
+
+
+def test_training_stops_when_solved_only_if_asked():
+    assert "iteration 20,000" in shown(press(start(), "3 t"))
+    run = press(start(), "3 s t").run
+    assert run.solved
+    assert not run.go_to(run.iteration - 1).solved
+
+
+def test_playing_pauses():
+    state = events.tick(events.tick(events.press(press(start(), "3"), " ")))
+    assert state.run.iteration == 200
+    assert events.tick(events.press(state, " ")).run is state.run
+
+
+def test_a_failed_run_says_what_to_try_and_a_diverged_one_why():
+    assert "w says why" in flowing(press(start(layers=[2, 2, 1]), "3 t"))
+    state = press(start(activation="linear", output="linear", rate=5), "3 t")
+    assert "Diverged" in shown(state)
+    assert "Diverged" in shown(press(state, "4 n"))
+
+
+def test_a_rewind_keeps_the_curve_and_undo_restores_the_old_future():
+    trained = press(start(), "3 t")
+    state = press(trained, "0 e 1 enter")
+    assert (state.run.weights, state.run.history.end.iteration) == (start().run.weights, 0)
+    assert "before, rate 0.15" in shown(state)
+    assert press(state, "u g 20000 enter").run.now == trained.run.now
+
+
+def test_a_click_on_the_curve_jumps_there():
+    state = click(press(start(), "3 t"), "╌╌╌╌╌")
+    assert state.run.iteration == 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_mix_of_keys_equals_a_straight_replay(seed):
+    rng = random.Random(seed)
+    keys = ["n", "n", "b", "t", "<", ">", "+", "-", "u", "U", "down", "left", "0", "o"]
+    keys += ["e 0.7 enter", "e 2 enter", "g 150 enter", "x 2 enter"]
+    state = press(start(momentum=rng.choice([0, 0.5])), "4 i 300 enter")
+    run = press(state, " ".join(rng.choices(keys, k=60))).run
+    replay = Run.start(run.setup)
+    for edit in run.edits:
+        replay = (
+            replay.advance(edit.iteration - replay.iteration)
+            .with_rate(edit.rate)
+            .with_row(edit.row)
+        )
+        for parameter, value in zip(run.network.parameters, edit.state, strict=False):
+            replay = replay.with_value(parameter, value)
+    assert replay.advance(run.iteration - replay.iteration).now.state == run.now.state
+
+
+def test_the_setup_form_changes_the_experiment():
+    state = press(start(), "3 E enter none enter down enter up up enter escape")
+    assert (state.run.setup.layers, state.run.setup.bias) == ((2, 1), "trained")
+    state = press(start(), "3 E up up up enter zero enter down enter 4 enter escape")
+    assert set(state.run.values.values()) == {0}
+    assert state.run.setup.leave_out == (4,)
+
+
+def test_a_row_left_out_gets_a_guess():
+    assert "it guesses 1: wrong" in flowing(press(start(preset="textbook", leave_out=[4]), "3 t"))
+
+
+def test_a_published_example_opens_with_its_credit():
+    assert "Matt Mazur" in shown(press(start(), "4 p mazur enter"))
+
+
+def test_a_failed_start_opens_as_that_seed_alone():
+    state = press(start(preset="textbook"), "3 i 4000 enter M enter")
+    assert f"{state.starts[0].solved_runs} of 1,000 solved" in shown(state)
+    run = press(state, "f enter").run
+    assert run.setup.seed == state.starts[0].failed_seeds[0]
+    assert run.now == start(preset="textbook", seed=run.setup.seed).run.advance(4000).now
+    assert not run.solved
+
+
+def test_a_remedy_works_and_can_be_undone():
+    stuck = press(start(preset="textbook", start=(0.5, 0.5)), "3 t")
+    assert "identical" in flowing(press(stuck, "w"))
+    assert press(stuck, "w enter t").run.solved
+    assert press(stuck, "w enter u").run is stuck.run
+
+
+def test_practice_hides_answers_names_a_mistake_and_leaves_the_run_alone():
+    first = start()
+    state = press(first, ": this enter")
+    assert "0.130" not in shown(state)
+    state = press(state, "s enter " * 11 + "0.6407 enter")
+    assert state.practice.last.mistake == "missing-slope"
+    assert "yours" in shown(state)
+    assert state.run is first.run
+
+
+def test_export_never_overwrites_unasked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "history.csv").write_text("mine")
+    state = press(start(), "3 n X csv enter enter")
+    assert (tmp_path / "history.csv").read_text() == "mine"
+    press(state, "down enter")
+    assert (tmp_path / "history.csv").read_text().startswith("iteration")
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_the_key_bar_and_palette_agree_with_the_keys(screen):
+    state = start().but(screen=screen)
+    for offer in BARS[screen].split(" | "):
+        assert key_for(state, offer.split()[0].replace("arrows", "down"))
+    listed = {option.label for option in press(state, ":").dialog.options}
+    assert listed == {key.says for key in KEYS if not key.only} - {"Command palette"}
+    assert f"Help: {screen.capitalize()}" in shown(press(state, "?"))
+
+
+def test_a_palette_command_goes_to_its_screen():
+    state = press(start(), ": matrix enter")
+    assert (state.screen, state.view) == ("inspect", "matrices")
