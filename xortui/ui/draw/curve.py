@@ -75,11 +75,16 @@ def _decades(points: Floats) -> tuple[int, int]:
 
 
 def _legend(area: Area, state: State) -> list[list[Piece]]:
-    key: list[Piece] = [("◆", "weight"), (" now  ", ""), ("╌", "good"), (" low error  ", "")]
+    entries: list[list[Piece]] = [
+        [("◆", "weight"), (" now", "")],
+        [("╌", "good"), (" low error", "")],
+    ]
     if state.earlier:
         dots = "..." if state.ascii_only else "⠂⠂⠂"
-        key += [(dots, "net"), (f" before, rate {figure(state.earlier.rate, 3)}", "")]
-    caption: Piece = ("Lower is better.", "faint")
-    if area.span([*key, caption]) <= area.width:
-        return [[*key, ("  " if state.earlier else "", ""), caption]]
-    return [key[:4], key[4:], [caption]] if area.span(key) > area.width else [key, [caption]]
+        entries.append([(dots, "net"), (f" before, rate {figure(state.earlier.rate, 3)}", "")])
+    lines: list[list[Piece]] = [[]]
+    for entry in [*entries, [("Lower is better.", "faint")]]:
+        if area.span([*lines[-1], *entry]) > area.width:
+            lines.append([])
+        lines[-1] += [*entry, ("  ", "")]
+    return lines
