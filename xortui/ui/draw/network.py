@@ -15,6 +15,7 @@ from xortui.ui.draw.wiring import Diagram, Spot, lay_out, lit
 from xortui.ui.state import State, Subject
 
 ROLES = {"out": "out", "net": "net", "delta": "delta", "desired": "desired", "old": "weight"}
+_ROOM_FOR_DELTA = 40  # further right, the caption would run into the rows beside the diagram
 SIDE_WIDTH = 38  # the least that a picture beside the diagram gets
 
 
@@ -96,6 +97,8 @@ def draw_network(area: Area, state: State, scene: Scene) -> None:
                 _parameter(view, moved, subject, scene)
             else:
                 _neuron(view, moved, subject, scene, state, diagram.roomy)
+                if scene.deltas:
+                    _delta(view, moved, subject, scene, state, diagram.roomy)
     _edges(view, left, top, diagram)
 
 
@@ -155,12 +158,20 @@ def _neuron(area: Area, spot: Spot, neuron: str, scene: Scene, state: State, roo
     middle = text.center(spot.width - 2), inside + (" reverse" if focused else ""), click
     area.line(spot.x, spot.y, [(upright, frame, click), middle, (upright, frame, click)])
     area.put(spot.x, spot.y + 1, corners[2] + across * (spot.width - 2) + corners[3], frame, click)
-    if scene.deltas and not is_input and (blame := scene.value(delta(neuron))) is not None:
-        number = fitted_small(notation.signed(delta(neuron), blame), 7)
-        caption = f"{'δ' if notation.is_gradient else 'delta'} {number}"
-        x = spot.x + (spot.width - area.measure(caption)) // 2
-        style = "delta" if delta(neuron) in scene.lit else "faint"
-        area.put(x, spot.y + 2, caption, style, Pick(neuron, "delta"))
+
+
+def _delta(area: Area, spot: Spot, neuron: str, scene: Scene, state: State, roomy: bool) -> None:
+    """Below every box; without boxes, only below a lone output that has room."""
+    network, notation = state.run.network, state.notation
+    has_room = roomy or (network.outputs == (neuron,) and spot.x < _ROOM_FOR_DELTA)
+    if not has_room or neuron in network.inputs or (value := scene.value(delta(neuron))) is None:
+        return
+    number = fitted_small(notation.signed(delta(neuron), value), 7)
+    caption = f"{'δ' if notation.is_gradient else 'delta'} {number}"
+    x = spot.x + (spot.width - area.measure(caption)) // 2 if roomy else spot.x
+    style = "delta" if delta(neuron) in scene.lit else "faint"
+    if roomy or spot.y + 1 < area.height:
+        area.put(x, spot.y + 1 + roomy, caption, style, Pick(neuron, "delta"))
 
 
 def draw_reading_aid(area: Area, state: State) -> None:

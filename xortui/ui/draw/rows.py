@@ -103,4 +103,5 @@ def draw_scoreboard(area: Area, state: State, hide_actual: bool = False) -> None
         if run.solved and x + 7 <= area.width:
             area.put(x, y + 1, " solved", "good")
         chart = area.part(2, y + 2, height=4)
-        draw_bars(chart, error_shares(error_history(state, chart.width - 1), run.setup))
+        if run.iteration:
+            draw_bars(chart, error_shares(error_history(state, chart.width - 1), run.setup))

@@ -83,7 +83,7 @@ def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> Non
         PANELS[side[0]](area.part(x=width, height=height), state)
         height += 1
     else:
-        gap = (area.height - height > 12 and state.screen != "inspect") or area.height - height > 13
+        gap = area.height - height > 11
         draw_network(area.part(y=gap, height=height), state, scene_for(state))
         height += gap
 
