@@ -15,7 +15,6 @@ from xortui.ui.draw.wiring import Diagram, Spot, lay_out, lit
 from xortui.ui.state import State, Subject
 
 ROLES = {"out": "out", "net": "net", "delta": "delta", "desired": "desired", "old": "weight"}
-_ROOM_FOR_DELTA = 40  # further right, the caption would run into the rows beside the diagram
 SIDE_WIDTH = 38  # the least that a picture beside the diagram gets
 
 
@@ -163,14 +162,14 @@ def _neuron(area: Area, spot: Spot, neuron: str, scene: Scene, state: State, roo
 def _delta(area: Area, spot: Spot, neuron: str, scene: Scene, state: State, roomy: bool) -> None:
     """Below every box; without boxes, only below a lone output that has room."""
     network, notation = state.run.network, state.notation
-    has_room = roomy or (network.outputs == (neuron,) and spot.x < _ROOM_FOR_DELTA)
-    if not has_room or neuron in network.inputs or (value := scene.value(delta(neuron))) is None:
+    value = None if neuron in network.inputs else scene.value(delta(neuron))
+    if value is None or not (roomy or network.outputs == (neuron,)):
         return
-    number = fitted_small(notation.signed(delta(neuron), value), 7)
+    number = fitted_small(notation.signed(delta(neuron), value), 6 + roomy)
     caption = f"{'δ' if notation.is_gradient else 'delta'} {number}"
-    x = spot.x + (spot.width - area.measure(caption)) // 2 if roomy else spot.x
+    x = spot.x + max((spot.width - area.measure(caption)) // 2, -1)
     style = "delta" if delta(neuron) in scene.lit else "faint"
-    if roomy or spot.y + 1 < area.height:
+    if roomy or (spot.y + 1 < area.height and x + area.measure(caption) <= area.width):
         area.put(x, spot.y + 1 + roomy, caption, style, Pick(neuron, "delta"))
 
 

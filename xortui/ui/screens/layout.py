@@ -88,7 +88,7 @@ def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> Non
         height += gap
 
     lower, corner = area.part(y=height), area.part(x=area.width - ROWS_WIDTH + 2)
-    corner_is_free = not side and diagram.width < corner.x - area.x and height >= 5
+    corner_is_free = not side and diagram.width + 2 <= corner.x - area.x and height >= 5
     if main == "sums":  # it has the rows itself
         if corner_is_free:
             draw_reading_aid(corner.part(height=height), state)
