@@ -12,9 +12,9 @@ import time
 from contextlib import ExitStack
 from itertools import cycle
 
-from app import DOWN, UP, answered, arrival, cpu_seconds, megabytes, running
+from app import RIGHT, answered, arrival, cpu_seconds, megabytes, running
 
-KEYS = [*"4n", DOWN, *"n.", UP, *"2+-3nvb"]  # each of these changes the screen
+KEYS = [*"4n..", RIGHT, *"2+3nvb"]  # each always changes the screen, which is how it is timed
 
 
 def main(copies=60, seconds=30):

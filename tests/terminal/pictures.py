@@ -12,7 +12,7 @@ from pty_harness import DOWN, Terminal
 FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
 PICTURES = {  # size, then keys and what to wait for after them
     "inspect": ((80, 24), [("4" + DOWN, "update(h2")]),
-    "train": ((140, 45), [("3t", "Solved after 20,000")]),
+    "train": ((140, 45), [("3t", "Solved: after 20,000")]),
     "practice": ((80, 24), [("P" + "s\r" * 7, "Question 8"), ("0.6899\r", "Question 9")]),
 }
 WIDE, HIGH, MARGIN = 12, 23, 14

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from xortui.ui.draw.canvas import Canvas
 from xortui.ui.surface import changes
-from xortui.ui.terminal import Keyboard, messages_for
+from xortui.ui.terminal import Keyboard
 from xortui.ui.themes import THEME_USES, codes_for
 
 quick = settings(derandomize=True, deadline=None, max_examples=100)
@@ -28,12 +28,13 @@ def test_keys_are_the_same_however_the_link_cuts_them(keys, size):
 def test_no_bytes_leave_the_keyboard_stuck(chunks):
     keyboard = Keyboard()
     for key in [*keyboard.feed(b"".join(chunks)), *keyboard.give_up()]:
-        messages_for(key)
-    assert list(keyboard.feed(b"q")) == [b"q"]
+        keyboard.messages_for(key)
+    (key,) = keyboard.feed(b"q")
+    assert [message.key for message in keyboard.messages_for(key)] == ["q"]
 
 
 def test_an_old_mouse_report_is_a_click():
-    (click,) = messages_for(b"\x1b[M" + bytes([32, 32 + 130, 32 + 5]))
+    (click,) = Keyboard().messages_for(b"\x1b[M" + bytes([32, 32 + 130, 32 + 5]))
     assert (type(click).__name__, click.button, click.x, click.y) == ("MouseDown", 1, 129, 4)
 
 

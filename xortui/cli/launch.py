@@ -1,6 +1,7 @@
 """Starts the app."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,8 @@ def launch(
     if faults:
         state = state.saying(" ".join(faults), "bad")
 
+    # asyncio would load OpenSSL, 4 MB of no use here, and copes with a Python that has none.
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
     from xortui.ui.app import Tutor
     from xortui.ui.autosave import Autosave
     from xortui.ui.themes import THEME_USES

@@ -45,6 +45,7 @@ class Keyboard:
     def __init__(self) -> None:
         self.waiting = b""
         self._after_escape = False
+        self._parser = XTermParser()
 
     @property
     def patience(self) -> float:
@@ -75,21 +76,23 @@ class Keyboard:
         if self._after_escape or rest.startswith(_PASTE_START):
             yield rest
 
+    def messages_for(self, key: bytes) -> list[Message]:
+        if key == b"\x1b":
+            return [events.Key("escape", None)]
+        if key.startswith(_PASTE_START):
+            return [events.Paste(key.removeprefix(_PASTE_START).decode(errors="replace"))]
+        if key.startswith(b"\x1b[M"):  # a mouse report in the old form, which Textual cannot read
+            key = b"\x1b[<%d;%d;%dM" % tuple(byte - 32 for byte in key[3:])
+        # Textual would spell out, as keys, a sequence that is longer or that it does not know.
+        text = key.decode(errors="ignore")
+        messages = list(self._parser.feed(text)) if 0 < len(text) <= 32 else []
+        if not messages:
+            self._parser = XTermParser()
+        return messages
+
 
 def _is_text(data: bytes) -> bool:
     return data.decode(errors="ignore")[:1] > "\x7f"
-
-
-def messages_for(key: bytes) -> list[Message]:
-    if key == b"\x1b":
-        return [events.Key("escape", None)]
-    if key.startswith(_PASTE_START):
-        return [events.Paste(key.removeprefix(_PASTE_START).decode(errors="replace"))]
-    if key.startswith(b"\x1b[M"):  # a mouse report in the old form, which Textual cannot read
-        key = b"\x1b[<%d;%d;%dM" % tuple(byte - 32 for byte in key[3:])
-    text = key.decode(errors="ignore")
-    # Textual spells out as keys a sequence that is longer, and waits on one it does not know.
-    return list(XTermParser().feed(text)) if 0 < len(text) <= 32 else []
 
 
 class Driver(driver.Driver):
@@ -212,7 +215,7 @@ class Driver(driver.Driver):
 
     def _post(self, keys: list[bytes]) -> None:
         for key in keys:
-            for message in messages_for(key):
+            for message in self._keyboard.messages_for(key):
                 self.send_message(message)
 
     # Output
