@@ -39,7 +39,7 @@ def test_train_prints_the_librarys_numbers(xortui):
 
 
 def test_train_in_words(xortui):
-    assert "Solved after 20,000 iterations" in xortui("train").out
+    assert "Solved: after 20,000 iterations" in xortui("train").out
     assert "Matt Mazur" in xortui("train mazur --iterations 1").out
     assert xortui("--version").out == f"xortui {__version__}\n"
 

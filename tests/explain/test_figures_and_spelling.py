@@ -63,7 +63,7 @@ def test_ascii_keeps_the_meaning():
 @pytest.mark.parametrize(
     ("keys", "iterations", "said"),
     [
-        ({}, 20_000, "Solved after 20,000 iterations"),
+        ({}, 20_000, "Solved: after 20,000 iterations"),
         ({"start": (0, 0)}, 1, "Not solved after 1 iteration: 4 of 4 rows"),
         ({"leave_out": [4]}, 20_000, "unseen row A=1 B=1, desired 0, it guesses .*: wrong"),
         ({"output": "linear", "activation": "linear", "rate": 9}, 999, "Diverged.*rate 9"),

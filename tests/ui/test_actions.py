@@ -115,7 +115,7 @@ def test_playing_pauses():
 
 
 def test_a_failed_run_says_what_to_try_and_a_diverged_one_why():
-    assert "w says why" in flowing(press(start(layers=[2, 2, 1]), "3 t"))
+    assert "w finds out why" in flowing(press(start(layers=[2, 2, 1]), "3 t"))
     state = press(start(activation="linear", output="linear", rate=5), "3 t")
     assert "Diverged" in shown(state)
     assert "Diverged" in shown(press(state, "4 n"))
@@ -217,3 +217,17 @@ def test_the_key_bar_and_palette_agree_with_the_keys(screen):
 def test_a_palette_command_goes_to_its_screen():
     state = press(start(), ": matrix enter")
     assert (state.screen, state.view) == ("inspect", "matrices")
+
+
+def test_stepping_over_an_edit_in_the_known_future_says_so():
+    state = press(start(), "4 n enter 5 enter b n")
+    assert state.run.values[state.focus] == 5
+    assert "change you made at iteration 1" in flowing(state)
+
+
+def test_comparisons_go_when_they_no_longer_compare():
+    assert press(start(), "3 t 0 r").earlier is None
+    assert "mixed rates" in shown(press(start(), "3 t e 5 enter t 0"))
+    state = press(start(), "3 i 100 enter M rate=2 enter")
+    assert [each.setup.rate for each in state.starts] == [0.15, 2]
+    assert not press(state, "1 g and enter").starts

@@ -7,7 +7,9 @@ import pytest
 from driving import SIZES, flowing, press, shown, start
 
 import xortui
-from xortui.files.lessons import load_course, load_lab
+from xortui.engine.quantities import net
+from xortui.files.handin import read_handin
+from xortui.files.lessons import EXAMPLE_LAB, load_course, load_lab
 from xortui.ui.actions.lessons import enter_step
 
 LESSONS = load_course().lessons
@@ -125,3 +127,40 @@ def test_a_lesson_reopens_at_its_first_unfinished_step():
 def test_opening_a_lesson_does_not_lose_the_run():
     trained = press(start(), "3 t")
     assert press(trained, "5 enter Z u").run is trained.run
+
+
+def step_of(lesson, step):
+    return enter_step(start(), lesson - 1, step - 1, afresh=True)
+
+
+@pytest.mark.parametrize("keys", ["t e 0.01 enter", "r e 0.01 enter t", "+ e 0.01 enter t"])
+def test_a_conclusion_about_a_rate_needs_that_rate_from_the_start(keys):
+    state = press(step_of(9, 3), keys)
+    assert state.lesson.point is None
+    assert "Press R" in shown(state)
+    assert press(state, "R e 0.01 enter t").lesson.point
+
+
+def test_undo_cannot_pass_a_step_with_the_last_one():
+    assert press(step_of(11, 1), "t a u").lesson.point is None
+
+
+@pytest.mark.parametrize("keys", ["o", "n", "1 g nor enter 4"])
+def test_a_question_brings_back_the_network_it_is_about(keys):
+    assert press(step_of(7, 2), f"{keys} a a 0.1475 enter").lesson.point
+
+
+@pytest.mark.parametrize("keys", ["." * 12, "m", "c", "f", "2 v"])
+def test_no_view_gives_the_answer_away(keys):
+    assert "0.147" not in shown(press(step_of(7, 2), keys))
+
+
+def test_a_lab_shows_the_row_it_asks_about_and_writes_the_handin(tmp_path):
+    lab, handin = load_lab(EXAMPLE_LAB, "s001"), tmp_path / "handin.json"
+    state = press(start().but(lab=lab, handin=handin), "5 down enter")
+    assert state.row == state.run.next_row != 0
+    answer = f"{state.run.worked().values[net('h1')]:.4f}"
+    assert press(state, f"a {answer} enter").lesson.point
+    assert read_handin(handin, lab, "s001").attempts[0].typed == answer
+    asked_for_output = press(state, "NNN")
+    assert f"{state.run.outputs[state.row][0]:.3f}" not in shown(asked_for_output)

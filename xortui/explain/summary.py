@@ -1,5 +1,7 @@
 """A run in words: what it is, which row is next, and how it went."""
 
+from collections.abc import Sequence
+
 from xortui.engine.errors import InputError
 from xortui.engine.measure import SOLVED_WITHIN
 from xortui.engine.run import Run
@@ -12,6 +14,15 @@ def headline(setup: Setup) -> str:
     """Such as "XOR, classic 2-4-1". The preset is named only while the layers are its own."""
     own_layers = setup.layers[1:-1] == PRESETS[setup.preset]["hidden"] and not setup.weights
     return f"{setup.table.name}, {setup.preset + ' ' if own_layers else ''}{setup.shape}"
+
+
+def differences(setups: Sequence[Setup]) -> list[str]:
+    """A short name for each setup: its layers, and the first other key that tells them apart."""
+    keys = ("rate", "momentum", "bias", "activation", "output", "loss", "order")
+    told = [key for key in keys if len({getattr(each, key) for each in setups}) > 1][:1]
+    return [
+        " ".join([each.shape, *(f"{key}={getattr(each, key)}" for key in told)]) for each in setups
+    ]
 
 
 def row_inputs(setup: Setup, row: int) -> str:
@@ -60,7 +71,7 @@ def verdict(run: Run) -> str:
             f"off by more than {SOLVED_WITHIN}."
         )
     if not setup.leave_out:
-        return f"Solved after {after}: every output is within {SOLVED_WITHIN} of its target."
+        return f"Solved: after {after}, every output is within {SOLVED_WITHIN} of its target."
     row = setup.leave_out[0] - 1
     guess = ", ".join(figure(value, 2) for value in run.outputs[row])
     return (

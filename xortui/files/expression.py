@@ -4,6 +4,7 @@ A value is one whole column of the table, so the parser computes as it goes and 
 """
 
 import re
+import unicodedata
 from difflib import get_close_matches
 from itertools import product
 from unicodedata import normalize
@@ -71,7 +72,7 @@ def has_operator(text: str) -> bool:
     """Whether the text tries to be an expression, and not a table's name such as "half addr"."""
     words = text[:MAX_LENGTH].lower().split()
     spelt_out = len(words) > 1 and any(word in (*_RULES, "not") or len(word) == 1 for word in words)
-    return spelt_out or bool(re.search(r"[^\w\s-]", text))
+    return spelt_out or bool(re.search(r"[^\w\s-]", unicodedata.normalize("NFD", text)))
 
 
 def read(text: str) -> tuple[Table, tuple[str, ...]]:

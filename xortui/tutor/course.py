@@ -81,18 +81,30 @@ class Step(Struct, frozen=True, dict=True, kw_only=True):
         return self.network_passes(run) if self.goal.checks_network else wanted is not None
 
     def network_passes(self, run: Run) -> bool:
-        return not self.changed_key(run) and self.goal.holds(run)
+        return not self.changed_key(run) and not self._strayed(run) and self.goal.holds(run)
 
     def obstacle(self, run: Run) -> str:
         """Why the goal cannot be met from here whatever the weights, or nothing."""
         if not self.goal.checks_network:
             return ""
         if key := self.changed_key(run):
-            return f"This step needs the lesson's own {key}. Undo that change, or restart the step."
+            return f"This step needs the lesson's own {key}. Press R to restart it."
+        if self._strayed(run):
+            return "This step needs its own start, with any rate set before training. Press R."
         if not self.goal.in_time(run):
             limit = f"within {self.goal.within:,} iterations" if self.goal.within else "by hand"
             return f"This one is to be done {limit}. Press 0 to rewind."
         return ""
+
+    def _strayed(self, run: Run) -> bool:
+        """Whether a goal that must keep the step's start has had more than its rate set."""
+        if not self.goal.same_start:
+            return False
+        start = self.origin.run
+        own = [each for each in run.edits if each not in start.edits]
+        return replace(run.setup, notation=start.setup.notation) != start.setup or any(
+            (each.iteration, each.state) != (start.iteration, start.now.state) for each in own
+        )
 
     def changed_key(self, run: Run) -> str:
         """The first thing that makes the run another problem than the lesson's, or nothing."""

@@ -62,6 +62,7 @@ class Goal(Struct, frozen=True, omit_defaults=True, rename="kebab"):
 
     by_hand: bool = False
     within: Count | None = None
+    same_start: bool = False
     may_change: tuple[str, ...] = ()
 
     looking: Looking | None = None
@@ -110,8 +111,9 @@ class Goal(Struct, frozen=True, omit_defaults=True, rename="kebab"):
         options, count = len(self.choice), len(self.replies)
         faults = {
             "a question stands alone, with no other question or check": sum(map(bool, kinds)) > 1,
-            "by-hand, within and may-change need a check on the network, such as solved": (
-                (self.by_hand or self.within or self.may_change) and not self.checks_network
+            "by-hand, within, same-start and may-change need a check on the network": (
+                (self.by_hand or self.within or self.same_start or self.may_change)
+                and not self.checks_network
             ),
             "by-hand means at iteration 0, so it cannot go with within or iterations": (
                 self.by_hand and (self.within or self.iterations)

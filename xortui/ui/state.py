@@ -95,6 +95,7 @@ class Taking(Struct, frozen=True):
     index: int  # of the step
     texts: Texts
     hidden: Quantity | None  # this and all that follows from it would give the answer away
+    before: tuple[Run, ...] = ()  # the top of the undo stack when the step began
     hint: int | None = None
     point: str | None = None  # set once the step is passed
 

@@ -31,10 +31,15 @@ def is_known(state: State, quantity: Quantity) -> bool:
     """False for what stepping by calculation has not reached, and for what a lesson asks."""
     positions, reached = _positions(state.run.network), stop(state)
     position = positions.get(quantity, -1)
-    if reached:
-        return position <= positions[reached]
+    if reached and position > positions[reached]:
+        return False
     asked = state.lesson.hidden if state.lesson else None
     return asked not in positions or position < positions[asked]
+
+
+def is_asked(state: State, quantity: Quantity) -> bool:
+    """Whether showing this would give away the answer to a lesson's question."""
+    return not is_known(state.but(walk=None), quantity)
 
 
 def shown_equations(state: State) -> list[Quantity]:

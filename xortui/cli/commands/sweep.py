@@ -9,14 +9,12 @@ from xortui.cli.options import count_option, file_argument, json_option, setup_o
 from xortui.cli.output import progress, say, say_columns, say_json
 from xortui.engine.errors import InputError
 from xortui.engine.measure import LOW_ERROR
-from xortui.engine.setup import PRESETS, Setup
 from xortui.engine.sweep import HIGH_ERROR, MAX_RUNS, Sweep, sweep
-from xortui.explain.figures import counted, read_layers, read_number, typed_figure
+from xortui.explain.figures import counted, typed_figure
 from xortui.explain.summary import headline
-from xortui.files.opening import open_run
+from xortui.files.comparing import other_setup, swept_setup
 
 _BINS, _BAR_WIDTH, _SEEDS_SHOWN = 10, 20, 8
-_WORD_KEYS = ("bias", "activation", "output", "loss", "order")
 
 
 @click.command("sweep")
@@ -45,10 +43,10 @@ def command(
     """
     if "seed" in options:
         raise InputError("A sweep tries seeds 0 to N-1, so it takes --runs N, not --seed.")
-    setups = [_setup(file, options)]
+    setups = [swept_setup(file, options)]
     if against is not None:
         try:
-            setups.append(_other(setups[0], against.strip()))
+            setups.append(other_setup(setups[0], against.strip()))
         except InputError as error:
             raise InputError(f"--against: {error}") from None
 
@@ -63,26 +61,6 @@ def command(
         say_json({**first, "against": others[0]} if others else first)
     else:
         _say_in_words(results, against)
-
-
-def _setup(file: str | None, options: dict[str, Any]) -> Setup:
-    run = open_run(file, **options).run
-    return run.setup.but(rate=run.rate)  # a saved run's rate may have changed since its start
-
-
-def _other(setup: Setup, text: str) -> Setup:
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if equals and key in ("rate", "momentum"):
-        return setup.but(**{key: read_number(value, key)})
-    if equals and key in _WORD_KEYS:
-        return setup.but(**{key: value})
-    if equals and key != "layers":
-        raise InputError(f"it can change layers, rate, momentum, {', '.join(_WORD_KEYS)}.")
-    if text in PRESETS:
-        return _setup(None, {"preset": text, "table": setup.table, "leave_out": setup.leave_out})
-    if equals or not any(letter.isalpha() and letter != "x" for letter in text):
-        return setup.but(layers=read_layers(value if equals else text), weights=None, biases=None)
-    return _setup(text, {})
 
 
 def _as_json(result: Sweep) -> dict[str, Any]:

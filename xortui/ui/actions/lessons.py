@@ -56,7 +56,8 @@ def enter_step(state: State, number: int, index: int, afresh: bool = False) -> S
         )
     if subject := step.subject(run):
         state = state.but(focus=subject, part="", trail=())
-    state = state.but(row=state.row if step.row is None else step.row - 1, cell=(0, 0))
+    row = step.row - 1 if step.row else run.next_row if step.restarts else state.row
+    state = state.but(row=row, cell=(0, 0))
     return resume_step(state, number, index)
 
 
@@ -70,9 +71,11 @@ def resume_step(state: State, number: int, index: int) -> State:
         hidden = asked(step.goal, step.origin.run)
         state = state.but(part=hidden.kind)
     elif step.goal.direction not in ("", "error"):
-        hidden = read_parameter(step.goal.direction, step.origin.run.network).push
+        hidden = read_parameter(step.goal.direction, step.origin.run.network).update
     begun = step.origin.run if step.restarts else step.begin(state.run)
-    return state.but(lesson=Taking(lesson, number, index, step.texts(begun), hidden))
+    return state.but(
+        lesson=Taking(lesson, number, index, step.texts(begun), hidden, state.undo[-1:])
+    )
 
 
 def checked(state: State) -> State:
@@ -82,7 +85,8 @@ def checked(state: State) -> State:
         return state
     looking = Looking(state.screen, subject_name(state.focus), state.view, state.run.setup.notation)
     if not any(taking.step.met(state.run, replace(looking, view=view)) for view in state.panels):
-        return state
+        obstacle = taking.step.obstacle(state.run)
+        return state.saying(obstacle, "bad") if obstacle and not state.notice else state
     state = state.but(notice=None, task=None)
     return _passed(_recorded(state, state.progress.with_done(taking.step, state.run)), taking, "")
 
@@ -134,7 +138,11 @@ def _next_step(state: State, taking: Taking) -> State:
 
 def _ask(state: State, taking: Taking) -> State:
     step = taking.step
-    if (step.goal.answer or step.goal.direction) and state.run.now != step.origin.run.now:
+    own = step.origin.run
+    if (step.goal.answer or step.goal.direction) and (state.run.now, state.run.setup) != (
+        own.now,
+        own.setup,
+    ):
         state = enter_step(state, taking.number, taking.index)
         return state.saying(
             "The question is about the step's own network, so that is back. Press `a` to answer."

@@ -24,6 +24,8 @@ def showing(state: State, run: Run) -> State:
     if len(new.table.inputs) != len(old.table.inputs) or new.layers[-1] != old.layers[-1]:
         state = state.but(row=run.next_row, cell=(0, 0))
     if new.table != old.table:
+        state = state.but(earlier=None, starts=())
+    if state.earlier and state.earlier.go_to(0).weights != run.go_to(0).weights:
         state = state.but(earlier=None)
     return state.but(task=None)
 
@@ -47,6 +49,8 @@ def changed(state: State, run: Run) -> State:
 def undo(state: State) -> State:
     if not state.undo:
         return state.saying("Nothing to undo.")
+    if state.lesson and any(run.now is state.undo[-1].now for run in state.lesson.before):
+        return state.saying("This step began here. `K` goes back one, and `Z` closes the lesson.")
     moved = state.but(undo=state.undo[:-1], redo=(*state.redo, state.run))
     return _returned(moved, state.undo[-1]).saying("Undone. `U` does it again.")
 

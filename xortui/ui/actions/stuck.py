@@ -3,13 +3,16 @@
 from xortui.engine.run import Run
 from xortui.engine.setup import Setup, dashed
 from xortui.engine.sweep import Sweep, sweep
-from xortui.explain.figures import read_layers
+from xortui.explain.figures import typed_figure
+from xortui.explain.summary import differences
+from xortui.files.comparing import other_setup
 from xortui.ui.actions.menus import drop_down, opened
 from xortui.ui.actions.runs import changed
 from xortui.ui.actions.training import AT_ONCE, training_to
 from xortui.ui.state import Action, Menu, Option, State, Task
 
 STARTS = 1000
+SWEEPING = "trying many starts"
 
 
 def ask_starts(state: State) -> State:
@@ -17,13 +20,14 @@ def ask_starts(state: State) -> State:
 
     def accept(state: State, text: str) -> State:
         return _sweeping(
-            state, [setup] if text == "alone" else [setup, setup.but(layers=read_layers(text))]
+            state, [setup] if text == "alone" else [setup, other_setup(setup, text.strip())]
         )
 
     others = [dashed((setup.layers[0], size, setup.layers[-1])) for size in (2, 4, 8)]
     choices = {"alone": f"just {setup.shape}"} | {
         each: f"beside {setup.shape}" for each in others if each != setup.shape
     }
+    choices[f"rate={typed_figure(2 * setup.rate)}"] = "beside twice the rate"
     title = f"{STARTS:,} random starts, {state.iterations:,} iterations each"
     return drop_down(state, title, choices, "alone", accept)
 
@@ -39,15 +43,15 @@ def _sweeping(state: State, setups: list[Setup]) -> State:
         return state.but(task=None) if starts[-1].done == 1 else state
 
     state = state.but(screen="train", walk=None, starts=tuple(map(next, sweeps))).viewing("starts")
-    return state.but(
-        task=Task("trying many starts", step, AT_ONCE) if state.starts[-1].done < 1 else None
-    )
+    return state.but(task=Task(SWEEPING, step, AT_ONCE) if state.starts[-1].done < 1 else None)
 
 
 def ask_failed_start(state: State) -> State:
     options = tuple(
-        Option(f"{each.setup.shape} seed {seed}", _opening(each, seed))
-        for each in state.starts
+        Option(f"seed {seed}", _opening(each, seed), name)
+        for each, name in zip(
+            state.starts, differences([s.setup for s in state.starts]), strict=True
+        )
         for seed in each.failed_seeds
     )
     if not options:
@@ -60,7 +64,7 @@ def ask_failed_start(state: State) -> State:
 def _opening(starts: Sweep, seed: int) -> Action:
     def action(state: State) -> State:
         state = changed(state, starts.start(seed)).viewing("curve")
-        return training_to(state, starts.iterations, until_solved=False)
+        return training_to(state, starts.iterations, may_stop=False)
 
     return action
 
@@ -73,8 +77,8 @@ def why_stuck(state: State) -> State:
     def step(state: State) -> State:
         if state.run.now is not asked.now:
             return state.but(task=None)
-        if not isinstance(found := next(inquiry), Diagnosis) or state.dialog:
-            return state.but(task=None) if isinstance(found, Diagnosis) else state
+        if state.dialog or not isinstance(found := next(inquiry), Diagnosis):
+            return state
         options = [
             Option(each.label, _applying(each.label, each.run), f"solved at {each.solved_at:,}")
             for each in found.remedies

@@ -6,7 +6,7 @@ from xortui.explain.figures import read_count
 from xortui.ui import steps
 from xortui.ui.actions.menus import drop_down
 from xortui.ui.actions.runs import remembered, showing
-from xortui.ui.actions.training import can_go_on, play, training_to
+from xortui.ui.actions.training import advanced, play, training_to
 from xortui.ui.state import Action, State, Task
 
 _SCRUB_STEPS = 40
@@ -14,7 +14,7 @@ _SECONDS_A_CALCULATION = 3.0  # time for a room to read it
 
 
 def next_iteration(state: State) -> State:
-    return can_go_on(showing(state, state.run.advance()).but(task=None))
+    return advanced(state.but(task=None), 1)
 
 
 def previous_iteration(state: State) -> State:
@@ -35,7 +35,7 @@ def ask_iteration(state: State) -> State:
         known = state.run.history.end.iteration
         if iteration <= known:
             return jump_to(iteration)(state)
-        return training_to(remembered(jump_to(known)(state)), iteration, until_solved=False)
+        return training_to(remembered(jump_to(known)(state)), iteration, may_stop=False)
 
     places = {f"{end:,}": "as far as it has gone", "0": "the start"}
     return drop_down(state, "Go to iteration", places, f"{state.run.iteration:,}", accept, "g")
@@ -74,11 +74,8 @@ def next_calculation(state: State) -> State:
         return _at_stop(state, 0)
     if state.walk + 1 < len(steps.stops(state.run.network)):
         return _at_stop(state, state.walk + 1)
-    if (run := state.run.advance()).iteration == state.run.iteration:
-        return can_go_on(showing(state, run))
-    return _at_stop(showing(state, run), 0).saying(
-        "Those updates are applied. The next iteration begins."
-    )
+    following = advanced(state.saying("Those updates are applied. The next iteration begins."), 1)
+    return _at_stop(following, 0) if following.run.iteration > state.run.iteration else following
 
 
 def previous_calculation(state: State) -> State:

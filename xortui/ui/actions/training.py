@@ -16,7 +16,7 @@ _RATES = {
 }  # fmt: skip
 
 
-def can_go_on(state: State) -> State:
+def _unless_diverged(state: State) -> State:
     """Stops any training, and says why, if the run is at its last finite iteration."""
     if not state.run.diverged:
         return state
@@ -25,23 +25,41 @@ def can_go_on(state: State) -> State:
     )
 
 
-def _trained(state: State, count: int, until_solved: bool) -> State:
-    run = state.run.advance(min(count, MAX_ITERATIONS - state.run.iteration), until_solved)
-    state = can_go_on(showing(state, run))
-    return _finished(state) if until_solved and run.solved else state
+def advanced(state: State, count: int, until_solved: bool = False) -> State:
+    before = state.run
+    run = before.advance(min(count, MAX_ITERATIONS - before.iteration), until_solved)
+    state = showing(state, run)
+    # Going forward through a known future repeats its edits, which no equation foretells.
+    if before.iteration < before.history.end.iteration and run.edits[-1:] != before.edits[-1:]:
+        at = f"{run.edits[-1].iteration:,}"
+        state = state.saying(
+            f"The change you made at iteration {at} is part of this run, and is made again."
+        )
+    return _unless_diverged(state)
+
+
+def _stops_when_solved(state: State) -> bool:
+    goal = state.lesson.step.goal if state.lesson and state.lesson.point is None else None
+    return state.stop_when_solved or bool(goal and goal.solved and goal.within)
+
+
+def _trained(state: State, count: int, may_stop: bool = True) -> State:
+    until_solved = may_stop and _stops_when_solved(state)
+    state = advanced(state, count, until_solved)
+    return _finished(state) if until_solved and state.run.solved else state
 
 
 def _finished(state: State) -> State:
     state = state.but(task=None)
-    if state.screen == "train" or state.run.diverged or state.lesson:
+    if state.screen == "train" or state.notice or state.lesson:
         return state  # these say how it went in their own way
     return state.saying(verdict(state.run), "good" if state.run.solved else "note")
 
 
-def training_to(state: State, goal: int, until_solved: bool) -> State:
+def training_to(state: State, goal: int, may_stop: bool) -> State:
     def step(state: State) -> State:
         count = min(goal - state.run.iteration, quick_stretch(state.run.setup))
-        state = _trained(state, max(count, 0), until_solved)
+        state = _trained(state, max(count, 0), may_stop)
         return _finished(state) if state.run.iteration >= goal else state
 
     return state.but(walk=None, task=Task("training", step, AT_ONCE))
@@ -51,7 +69,7 @@ def train(state: State) -> State:
     goal = min(state.run.iteration + state.iterations, MAX_ITERATIONS)
     if state.stop_when_solved and state.run.solved:
         return state.saying("It is solved already, so it stops here. `s` lets it train on.")
-    return training_to(remembered(state), goal, state.stop_when_solved)
+    return training_to(remembered(state), goal, may_stop=True)
 
 
 def play(state: State) -> State:
@@ -60,7 +78,7 @@ def play(state: State) -> State:
 
     def step(state: State) -> State:
         count = min(max(state.pace // _FRAMES, 1), 2 * quick_stretch(state.run.setup))
-        return _trained(state, count, state.stop_when_solved)
+        return _trained(state, count)
 
     interval = 1 / min(state.pace, _FRAMES)
     return remembered(state).but(task=Task("playing", step, interval))

@@ -19,7 +19,8 @@ def with_value(state: State, parameter: Parameter, value: float) -> State:
     state = changed(state, run).but(tries=(*errors, run.error))
     if run.solved and not before.solved:
         return state.saying(
-            f"✓ Solved by hand! Every output is within {SOLVED_WITHIN} of what is desired.", "good"
+            f"✓ Solved by hand! Every row it learns is within {SOLVED_WITHIN} of what is desired.",
+            "good",
         )
     return state
 

@@ -81,9 +81,12 @@ def _legend(area: Area, state: State) -> list[list[Piece]]:
     ]
     if state.earlier:
         dots = "..." if state.ascii_only else "⠂⠂⠂"
-        entries.append([(dots, "net"), (f" before, rate {figure(state.earlier.rate, 3)}", "")])
+        rates = {each.rate for each in state.earlier.history.before(state.earlier.iteration)}
+        at = f"rate {figure(min(rates), 3)}" if len(rates) == 1 else "mixed rates"
+        entries.append([(dots, "net"), (f" before, {at}", "")])
     lines: list[list[Piece]] = [[]]
-    for entry in [*entries, [("Lower is better.", "faint")]]:
+    entries.append([("Lower is better.", "faint")])
+    for entry in entries:
         if area.span([*lines[-1], *entry]) > area.width:
             lines.append([])
         lines[-1] += [*entry, ("  ", "")]

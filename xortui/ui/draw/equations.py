@@ -66,11 +66,11 @@ def draw_equations(area: Area, state: State) -> None:
 
 def _masked(explained: Explained, state: State) -> Explained:
     """With a question open, whatever would give its answer away reads "?"."""
-    if not state.lesson or steps.is_known(state, explained.quantity) or steps.stop(state):
+    if not steps.is_asked(state, explained.quantity):
         return explained
     tokens = tuple(
         replace(token, number="?")
-        if token.quantity and not steps.is_known(state, token.quantity)
+        if token.quantity and steps.is_asked(state, token.quantity)
         else token
         for token in explained.tokens
     )

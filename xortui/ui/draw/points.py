@@ -41,7 +41,7 @@ def draw_separation(area: Area, state: State) -> None:
     else:
         body.extras(
             body.paragraph(y, f"One {kind} separates {kinds}.", "good"),
-            ["One neuron can learn it."],
+            ["One neuron with a bias can learn it."],
         )
 
 

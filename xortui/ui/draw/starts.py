@@ -1,6 +1,9 @@
 """Many starts at once: the share solved, and a histogram of how long they took."""
 
 from xortui.engine.sweep import Sweep
+from xortui.explain.figures import typed_figure
+from xortui.explain.summary import differences
+from xortui.ui.actions.stuck import SWEEPING
 from xortui.ui.draw.canvas import Area
 from xortui.ui.draw.plot import Plot, draw_bars
 from xortui.ui.state import State
@@ -8,7 +11,9 @@ from xortui.ui.state import State
 
 def draw_starts(area: Area, state: State) -> None:
     failed = any(each.packed_failures for each in state.starts)
-    body = area.titled("many starts", [("f", "key", "f"), (" open a failed one", "", "f")] * failed)
+    first = state.starts[0].setup if state.starts else state.run.setup
+    title = f"many starts, at rate {typed_figure(first.rate)}"
+    body = area.titled(title, [("f", "key", "f"), (" open a failed one", "", "f")] * failed)
     if not state.starts:
         body.paragraph(
             0,
@@ -23,17 +28,19 @@ def draw_starts(area: Area, state: State) -> None:
     )
     bins = max((width - 7) // 2, 1)
     tallest = max(1, *(bar.runs for each in state.starts for bar in each.histogram(bins)))
+    running = bool(state.task and state.task.doing == SWEEPING)
+    names = differences([each.setup for each in state.starts])
     for n, each in enumerate(state.starts):
         part = (
             body.part(0, n * height, width, height)
             if stacked
             else body.part(n * width, 0, width - 1)
         )
-        _draw_one(part, each, bins, tallest, running=state.task is not None)
+        x = part.put(0, 0, f"{part.shortened(names[n], part.width - 23)}: ", "note")
+        _draw_one(part, x, each, bins, tallest, running)
 
 
-def _draw_one(area: Area, starts: Sweep, bins: int, tallest: int, running: bool) -> None:
-    x = area.put(0, 0, f"{starts.setup.shape}: ", "note")
+def _draw_one(area: Area, x: int, starts: Sweep, bins: int, tallest: int, running: bool) -> None:
     if starts.done < 1:
         area.put(x, 0, f"{starts.done:.0%} done" if running else "stopped")
         return

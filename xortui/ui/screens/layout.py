@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from xortui.engine.quantities import out
+from xortui.engine.quantities import ROW_ERROR, out
 from xortui.explain.figures import typed_figure
 from xortui.ui import steps
 from xortui.ui.draw.canvas import Area, Piece
@@ -69,6 +69,10 @@ def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> Non
     area = area.part(y=_draw_controls(area, controls, 4 if state.is_big else 2) + state.is_big)
     diagram, (main, *side) = diagram_for(state), state.panels
     hide = not steps.is_known(state, out(state.run.network.outputs[-1]))
+    if steps.is_asked(state, ROW_ERROR) or (
+        main == "check" and state.lesson and state.lesson.hidden
+    ):
+        main = "equations"  # the one panel that can keep a secret
     height = min(diagram.height, diagram_room(state), area.height - _LEAST_PANEL)
     if side:
         height = min(diagram_room(state), area.height - 13)

@@ -9,7 +9,7 @@ from xortui.ui.state import State
 def guide(state: State) -> tuple[str, str]:
     if state.run.solved:
         return (
-            "✓ Solved: every output is within 0.2 of what is desired. How low can E go? `r` "
+            "✓ Solved: every row it learns is within 0.2 of what is desired. How low can E go? `r` "
             "deals new weights, and in `3` Train the network finds them by itself.",
             "good",
         )

@@ -23,11 +23,7 @@ def guide(state: State) -> tuple[str, str]:
             f"✓ {verdict(run)} `4` shows the sums behind each step; `r` tries another start.",
             "good",
         )
-    return (
-        f"{verdict(run)} Some starts are slow and some fail: `t` trains on, `r` re-randomises, "
-        "`w` says why.",
-        "note",
-    )
+    return f"{verdict(run)} `t` trains on, `r` tries another start, and `w` finds out why.", "note"
 
 
 def draw(area: Area, state: State) -> None:
