@@ -51,9 +51,10 @@ def arrival(app, marker=b"", patience=10):
         came += answered(app, 0.02)
         if time.perf_counter() > deadline:
             return None, came
-    while more := answered(app, 0):
-        came += more
-    return time.perf_counter(), came
+    ended = time.perf_counter()
+    while more := answered(app, 0.002):  # a pty hands a large frame over in pieces
+        came, ended = came + more, time.perf_counter()
+    return ended, came
 
 
 def answered(app, timeout):
