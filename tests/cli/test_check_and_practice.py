@@ -25,7 +25,7 @@ def test_check_judges_in_the_setups_notation(capsys):
     assert run([*arguments, "delta:y=0.1311"]) == 1
     text = capsys.readouterr().out
     assert text.isascii()
-    assert "other notation's sign" in text and "Yours:" in text and "Correct:" in text
+    assert "sign the wrong way round" in text and "Yours:" in text and "Correct:" in text
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_practice_asks_until_the_input_ends(monkeypatch, capsys):
     text = practise(monkeypatch, capsys, b"h\n\xff\x1b[2J\n\n-0.3\r\n0.332\ns\n", "han-kamber")
     assert text.isascii() and "\x1b" not in text
     assert "net(h1) = w(A->h1) * O(A)" in text and "must be a number" in text
-    assert "1 right, 1 wrong, 1 skipped" in text and "missing-bias (1 time)" in text
+    assert "1 right, 1 wrong, 1 skipped" in text and "missing bias (1 time)" in text
 
 
 def test_practice_runs_to_the_end_and_can_be_repeated(monkeypatch, capsys):

@@ -50,7 +50,8 @@ def _one_row(run, row, mistake, keep):
             nets[j] = found[f"net:{j}"] = keep(sum(w * outs[each] for w, each in pairs) + bias)
             name = setup.output if j in wanted else setup.activation
             name = "linear" if mistake == "missing-activation" else name
-            outs[j] = found[f"out:{j}"] = keep(ACTIVATE[name](nets[j]))
+            unsigned = mistake == "exponent-sign" and name == "sigmoid"
+            outs[j] = found[f"out:{j}"] = keep(ACTIVATE[name](-nets[j] if unsigned else nets[j]))
     for depth in range(len(layers) - 1, 0, -1):
         for i, j in enumerate(layers[depth]):
             name = setup.output if j in wanted else setup.activation

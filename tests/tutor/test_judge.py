@@ -122,6 +122,9 @@ def test_a_mistake_is_named_wherever_it_shows(mistake, notation):
         run, previous = varied(seed, kind, notation)
         right, wrong = (work(run, 2, each, previous=previous) for each in (None, mistake))
         showing = {name: v for name, v in wrong.items() if abs(v - right[name]) > 1e-5}
+        if not MISTAKES[mistake].upstream:  # it is looked for only where it is made
+            showing = {f"out:{j}": showing.get(f"out:{j}") for j in run.network.layers[1]}
+            showing = {name: value for name, value in showing.items() if value is not None}
         answers = {name: f"{value:.9f}" for name, value in showing.items()}
         for name, judgement in check(run, 2, answers, together=False).items():
             assert not judgement.right, (kind, name)

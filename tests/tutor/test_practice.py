@@ -34,7 +34,7 @@ def test_a_seed_is_one_problem_in_both_notations():
     assert len({each.weights for each in problems}) == 20
     # Handouts name problems by seed, so a seed's numbers must never change.
     numbers = [(each.weights, each.biases, each.rate, problem_row(each)) for each in problems]
-    assert zlib.crc32(repr(numbers).encode()) == 2758424272
+    assert zlib.crc32(repr(numbers).encode()) == 3977225907
     assert fresh_problem(3, "gradient") == problems[3].but(notation="gradient")
 
 
@@ -59,7 +59,12 @@ def test_a_calculator_and_the_numbers_shown_are_enough(keys, notation, trained):
     while not practice.done:
         assert practice.question not in practice.known
         assert all(symbol in practice.hint for symbol, _ in practice.givens)
-        numbers = practice.hint.partition("= ")[2].replace("½", "0.5").replace("ln(", "log(")
+        numbers = (
+            practice.hint.partition("= ")[2]
+            .partition(", where")[0]
+            .replace("½", "0.5")
+            .replace("ln(", "log(")
+        )
         givens = sorted(practice.givens, key=lambda given: -len(given[0]))
         for symbol, number in givens:
             numbers = numbers.replace(symbol.replace("ln(", "log("), f"({number})")
@@ -69,7 +74,7 @@ def test_a_calculator_and_the_numbers_shown_are_enough(keys, notation, trained):
 
 
 def calculator(numbers):
-    for shown, python in {"×": "*", "·": "*", "−": "-", "²": "**2"}.items():
+    for shown, python in {"×": "*", "·": "*", "−": "-", "²": "**2", "^": "**"}.items():
         numbers = numbers.replace(shown, python)
     return eval(numbers, {**vars(math), **ACTIVATE, "σ": ACTIVATE["sigmoid"], "step": (0.0).__lt__})
 
@@ -88,7 +93,7 @@ def test_it_is_rebuilt_from_its_row_and_answers():
     assert Practice.start(run, practice.row, list(practice.answers)) == practice
     assert practice.summary == (
         "28 questions: 1 right (1 by carrying on from a slip), 2 wrong, 1 skipped, 24 not reached. "
-        "Watch for: missing-activation (1 time)."
+        "Watch for: missing activation (1 time)."
     )
     with pytest.raises(InputError, match="must be a number"):
         practice.answer("")

@@ -97,7 +97,7 @@ def test_the_rate_and_the_notation_move_no_weight():
 
 def test_a_chosen_row_trains_next_and_then_the_order_resumes():
     state = press(start(order="cycle"), "4 x 3 enter")
-    assert "your row A=1 B=0" in shown(state)
+    assert "next row A=1 B=0" in shown(state)
     assert "next row A=0 B=1" in shown(press(state, "n"))
 
 

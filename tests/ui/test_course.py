@@ -147,7 +147,7 @@ def test_undo_cannot_pass_a_step_with_the_last_one():
 
 @pytest.mark.parametrize("keys", ["o", "n", "1 g nor enter 4"])
 def test_a_question_brings_back_the_network_it_is_about(keys):
-    assert press(step_of(7, 2), f"{keys} a a 0.1475 enter").lesson.point
+    assert press(step_of(7, 2), f"{keys} a 0.1475 enter").lesson.point
 
 
 @pytest.mark.parametrize("keys", ["." * 12, "m", "c", "f", "2 v"])

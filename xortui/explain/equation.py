@@ -175,12 +175,17 @@ class _Writer(Struct):
             case Square(inner):
                 yield from self.bracket(inner, Sum, Product)
                 yield _text("²")
-            case Call("exp", Minus(Quantity() as power)):
-                number = figure(-self.values[power], self.digits)
-                yield Token(f"e^−{self.notation.symbol(power)}", f"e^{number}", power)
+            case Call("exp", (Quantity() as power) | Minus(Quantity() as power) as exponent):
+                number = figure(evaluate(exponent, self.values), self.digits)
+                yield Token(f"e^{_symbols(self.write(exponent))}", f"e^{number}", power)
             case Named(name, Quantity() as inner, body, True):
                 spelled = _numbers(self.write(body))
-                yield Token(f"{name}({self.notation.symbol(inner)})", spelled, inner)
+                short = f"{name}({self.notation.symbol(inner)})"
+                yield Token(
+                    short if self.notation.is_gradient else _symbols(self.write(body)),
+                    spelled,
+                    inner,
+                )
             case Call(name, inner) | Named(name, inner):
                 yield from [_text(f"{name}("), *self.write(inner), _text(")")]
             case Step(inner):

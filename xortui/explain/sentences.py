@@ -64,8 +64,12 @@ def sentence(worked: Worked, quantity: Quantity, notation: Notation) -> str:
         return f"{label} multiplies each incoming value by its weight and adds them up{with_bias}."
     if quantity.kind == "out":
         name = network.activation_name(subject)
-        called = "sigmoid σ" if name == "sigmoid" else f"{name} activation"
-        return f"The {called} {network.activation(subject).does}."
+        called = f"The {name} activation"
+        if name == "sigmoid":
+            called = (
+                "σ(z) = 1 / (1 + e^−z)" if notation.is_gradient else "The sigmoid, with e ≈ 2.718,"
+            )
+        return f"{called} {network.activation(subject).does}."
     return _about_delta(worked, subject, notation)
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 _WORDS = {
-    "×": "*", "·": "*", "⊙": ".*", "−": "-", "–": "-", "—": "--", "≈": "~", "½": "1/2",
+    "×": "*", "·": "*", "⊙": ".*", "−": "-", "–": "-", "—": "--", "≈": "~=", "½": "1/2",
     "Σ": "sum", "σ": "sigmoid", "δ": "dz", "Δ": "change_", "∂": "d", "η": "eta", "μ": "mu",
     "ŷ": "yhat", "ᵀ": "^T", "→": "->", "←": "<-", "↑": "^", "↓": "v", "≤": "<=", "≥": ">=",
     "±": "+/-", "…": "...", "‘": "'", "’": "'", "“": '"', "”": '"', "⊕": "xor", "✓": "+",
@@ -24,7 +24,6 @@ SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 def in_ascii(text: str) -> str:
     if text.isascii():
         return text
-    text = text.replace("sigmoid σ", "sigmoid")
     text = re.sub(f"[{SUBSCRIPTS}]+", r"_\g<0>", text.translate(_TO_ASCII))
     # What is left is a user's own text: drop accents, and name any other character.
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

@@ -34,7 +34,7 @@ class Gradebook(Struct, frozen=True):
 
     def as_csv(self) -> bytes:
         text = io.StringIO()
-        head = ["student", "name", "score", "out of", "right first time"]
+        head = ["student", "name", "score", "out of", "questions right first time"]
         rows: list[list[object]] = [[*head, *self.steps, "file", "note"]]
         for entry in self.entries:
             marked, who = entry.marked, [_inert(entry.student.id), _inert(entry.student.name)]

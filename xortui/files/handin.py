@@ -1,7 +1,6 @@
 """A student's hand-in: answers as typed and networks as they stood. It holds no score."""
 
 import json
-from hashlib import sha256
 from pathlib import Path
 
 import msgspec
@@ -14,7 +13,7 @@ from xortui.tutor.course import Course
 from xortui.tutor.evidence import Evidence
 from xortui.tutor.marking import mark, marked_steps
 from xortui.tutor.progress import Attempt, Progress
-from xortui.tutor.students import file_stem, student_id
+from xortui.tutor.students import file_stem, fingerprint, student_id
 
 FORMAT, VERSION = "xortui-handin", 1
 
@@ -59,7 +58,7 @@ def numbers_digest(course: Course) -> str:
 
 
 def _digest(value: object) -> str:
-    return sha256(msgspec.json.encode(value)).hexdigest()[:12]
+    return fingerprint(msgspec.json.encode(value))
 
 
 def handin_path(course: Course, student: str, folder: Path) -> Path:

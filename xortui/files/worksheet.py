@@ -1,5 +1,6 @@
 """A student's lab as a page to print, and its answer key."""
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
@@ -45,6 +46,9 @@ def sheets(course: Course, student: Student) -> tuple[str, str]:
     """The worksheet and the answer key. `course` has this student's numbers."""
     parts = [part for lesson in course.lessons for part in _lesson(lesson)]
     who = f"<p>{_text(student.id)} &nbsp; {_text(student.name)}</p>"
+    who += (
+        f"<p>At the computer: <code>xortui open LAB-FILE --student {_text(student.id)}</code></p>"
+    )
 
     def sheet(title: str, side: int) -> str:
         body = "\n".join(part[side] for part in parts)
@@ -55,6 +59,10 @@ def sheets(course: Course, student: Student) -> tuple[str, str]:
 
 def _text(text: str) -> str:
     return escape(printable(text))
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`\s]+)`", r"<kbd>\1</kbd>", _text(text))
 
 
 def _lesson(lesson: Lesson) -> Iterator[tuple[str, str]]:
@@ -68,7 +76,7 @@ def _lesson(lesson: Lesson) -> Iterator[tuple[str, str]]:
             yield picture, picture
         # The numbers of a step that carries on depend on what the student has done by then.
         known = step.restarts or "{" not in step.text
-        text = _text(step.texts(step.origin.run).text) if known else "Follow the screen."
+        text = _prose(step.texts(step.origin.run).text) if known else "Follow the screen."
         where = "<i>At the computer.</i> " if step.goal.checks_network or step.goal.looking else ""
         asked = f"<section><p><b>{number}.</b> {where}{text}</p>"
         if step.options:
@@ -81,7 +89,7 @@ def _blank_and_answer(step: Step) -> tuple[str, str]:
     goal = step.goal
     if not goal.is_question:
         hint = step.texts(step.origin.run).hints[-1:] if step.restarts else ()
-        return "", "".join(f'<p class="key">Hint: {_text(each)}</p>' for each in hint)
+        return "", "".join(f'<p class="key">Hint: {_prose(each)}</p>' for each in hint)
     run, blank = step.origin.run, ""
     if goal.answer:
         shown = explain(run.worked(), questions.asked(goal, run), Notation.of(run.setup))
@@ -91,7 +99,7 @@ def _blank_and_answer(step: Step) -> tuple[str, str]:
     else:
         number = questions.right_option(goal, run)
         answer = f"<b>{number}. {_text(step.options[number - 1])}</b>"
-    return blank, f'<p class="key">{answer}<br>{_text(step.point_for(run))}</p>'
+    return blank, f'<p class="key">{answer}<br>{_prose(step.point_for(run))}</p>'
 
 
 def _figure(run: Run) -> str:

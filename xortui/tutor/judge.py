@@ -205,7 +205,7 @@ def judge(
 def _read(worked: Worked, notation: Notation, quantity: Quantity, typed: str) -> Answer:
     moved = quantity.kind in ("weight", "bias")
     nothing = worked.values[Parameter(quantity.neuron, quantity.source).old] if moved else 0.0
-    return read_answer(typed, notation.name(quantity), notation.signed(quantity, 1), nothing)
+    return read_answer(typed, notation.symbol(quantity), notation.signed(quantity, 1), nothing)
 
 
 def _near(answer: Answer, true: float) -> bool:
@@ -271,7 +271,11 @@ def _diagnosed(wrong: Judgement, answer: Answer, suspects: list[Attempt]) -> Jud
     if before:
         steps = _listed([*map(notation.symbol, places[::-1])], "and")
         where = f"in {steps if len(places) <= 3 else 'the steps that lead here'} "
-    message = f"It looks as if {where}you {mistake.did.format(slope=slope)}. {mistake.advice}"
+    signs = "the miss is desired − actual, and an update is added"
+    if notation.is_gradient:
+        signs = "the miss is ŷ − y, and a gradient is subtracted"
+    said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs)
+    message = f"It looks as if {where}you {said}"
     return replace(wrong, mistake=names[0], message=message, likely=suspects[0])
 
 

@@ -6,7 +6,18 @@ from msgspec import Struct
 
 from xortui.engine.network import Network
 from xortui.engine.quantities import RATE, Parameter, bias, net, out, weight
-from xortui.engine.terms import OverRows, Product, Quantity, Sum, Term, add_up, rewrite, substitute
+from xortui.engine.terms import (
+    Call,
+    Named,
+    OverRows,
+    Product,
+    Quantity,
+    Sum,
+    Term,
+    add_up,
+    rewrite,
+    substitute,
+)
 
 # The ways to get an equation wrong. Those of one name are the same habit at different neurons.
 Ways = dict[str, Term]
@@ -17,6 +28,7 @@ class Mistake(Struct, frozen=True):
     ways: Callable[[Network, Quantity, Term], Ways]
     did: str  # finishes the sentence "It looks as if you ..."
     advice: str
+    upstream: bool = True  # whether to suspect it in the steps that lead to an answer, too
 
 
 def _sign(network: Network, quantity: Quantity, term: Term) -> Ways:
@@ -78,6 +90,17 @@ def _without(term: Term, dropped: Quantity) -> Ways:
     return {"": rewrite(term, drop)}
 
 
+def _exponent_sign(network: Network, quantity: Quantity, term: Term) -> Ways:
+    def unsigned(node: Term) -> Term:
+        return (
+            Call("exp", -node.inner) if isinstance(node, Call) and node.function == "exp" else node
+        )
+
+    return (
+        {"": rewrite(term.body, unsigned)} if isinstance(term, Named) and term.name == "σ" else {}
+    )
+
+
 def _wrong_output(network: Network, quantity: Quantity, term: Term) -> Ways:
     return {"": substitute(term, {out(quantity.source): out(quantity.neuron)})}
 
@@ -86,8 +109,8 @@ MISTAKES = {
     "sign": Mistake(
         ("delta", "push", "update", "weight", "bias"),
         _sign,
-        "used the other notation's sign",
-        "δ = −delta: a gradient is subtracted from a weight, but an update is added.",
+        "got the sign the wrong way round, as the other notation has it",
+        "Here {signs}.",
     ),
     "missing-slope": Mistake(
         ("delta",),
@@ -130,6 +153,13 @@ MISTAKES = {
         lambda network, quantity, term: {"": net(quantity.neuron)},
         "left out the activation",
         "The net input goes through it to become the output.",
+    ),
+    "exponent-sign": Mistake(
+        ("out",),
+        _exponent_sign,
+        "lost the minus sign in e^−net",
+        "A positive net input gives an output above 0.5, and a negative one below.",
+        upstream=False,
     ),
     "wrong-output": Mistake(
         ("push",),

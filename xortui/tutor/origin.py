@@ -1,7 +1,6 @@
 """The network that a step starts from, and each student's own numbers for it."""
 
 from functools import cached_property, lru_cache
-from hashlib import sha256
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from xortui.engine.setup import Setup
 from xortui.explain.summary import checked_row
 from xortui.tutor.goals import Goal
 from xortui.tutor.problems import fresh_problem, problem_row
+from xortui.tutor.students import fingerprint
 
 OWN = ("numbers", "seed")
 USUAL_TRAINING = 20_000  # one press of `t`
@@ -67,9 +67,9 @@ def _drawn(draw: Draw) -> Run:
     if not draw.own:
         return Run.start(draw.setup)
     for attempt in range(_TRIES):
-        digest = sha256(f"{draw.place}\n{draw.student}\n{attempt}".encode()).digest()
+        digest = fingerprint(f"{draw.place}\n{draw.student}\n{attempt}".encode())
         try:
-            run = _candidate(draw, int.from_bytes(digest[:4], "big"))
+            run = _candidate(draw, int(digest[:8], 16))
         except InputError:
             if draw.student:  # the lab's own sample found numbers, so this was bad luck
                 continue

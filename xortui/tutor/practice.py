@@ -27,7 +27,7 @@ __all__ = ["Practice", "fresh_problem", "problem_row"]
 _ASKS = {
     "net": "the net input of {}",
     "out": "the output of {}",
-    "error": "the error on this row",
+    "error": "this row's share of the total",
     "delta": "the delta of {}",
     "push": "the {push} for the {}",
     "update": "the amount added to the {}",
@@ -95,13 +95,15 @@ class Practice(Struct, frozen=True, dict=True):
         notation, subject = self.notation, owner(self.question)
         push = "gradient" if notation.is_gradient else "sum over all rows"
         title = notation.title(subject) if subject else ""
+        title = title.removeprefix("output ").removeprefix("hidden ")
         asked = _ASKS[self.question.kind].format(title, push=push)
-        return f"What is {self._step.symbol}, {asked}?"
+        return f"What is {'' if subject else 'the '}{self._step.symbol}, {asked}?"
 
     @property
     def hint(self) -> str:
         """The formula, in symbols."""
-        return f"{self._step.symbol} {self._step.assign} {self._step.symbols}"
+        formula = f"{self._step.symbol} {self._step.assign} {self._step.symbols}"
+        return f"{formula}, where σ(z) = 1 / (1 + e^−z)" if "σ(" in formula else formula
 
     @property
     def givens(self) -> list[tuple[str, str]]:
@@ -160,7 +162,9 @@ class Practice(Struct, frozen=True, dict=True):
         }
         tally = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
         named = Counter(each.mistake for each in self.judgements if each.mistake)
-        habits = ", ".join(f"{name} ({counted(n, 'time')})" for name, n in named.most_common())
+        habits = ", ".join(
+            f"{name.replace('-', ' ')} ({counted(n, 'time')})" for name, n in named.most_common()
+        )
         return f"{counted(len(self.questions), 'question')}: {tally}." + (
             f" Watch for: {habits}." if habits else ""
         )

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from hashlib import sha256
 
 from xortui.engine.errors import InputError, quoted
 
@@ -24,5 +23,12 @@ def file_stem(lab: str, student: str) -> str:
     student = student_id(student)
     safe = re.sub(r"[^a-z0-9_@.-]|\.\.", "-", student)
     if safe != student:
-        safe += "+" + sha256(student.encode()).hexdigest()[:12]
+        safe += "+" + fingerprint(student.encode())
     return f"{lab}_{safe}"
+
+
+def fingerprint(data: bytes) -> str:
+    """Twelve hexadecimal digits that are the same on any machine."""
+    from hashlib import sha256  # it loads 3.5 MB of OpenSSL, which only a lab needs
+
+    return sha256(data).hexdigest()[:12]

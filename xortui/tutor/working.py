@@ -141,7 +141,7 @@ def wrong_workings(
     lines, found = right_working(network, quantity, known).lines[::-1], []
     for name, mistake in MISTAKES.items():
         habits: dict[str, dict[Quantity, Term]] = {}
-        for line in lines:
+        for line in lines if mistake.upstream else lines[:1]:
             if line.quantity.kind in mistake.kinds:
                 for way, term in mistake.ways(network, line.quantity, line.term).items():
                     if term != line.term:

@@ -50,8 +50,7 @@ class Tutor(TerminalApp, inherit_bindings=False):
 
     def on_ready(self) -> None:
         if self.autosave:
-            gc.freeze()  # with the modules left out, it is cheap to collect old frames often
-            gc.set_threshold(700, 2, 2)
+            gc.freeze()  # or each full collection would stall a key to walk all the modules
             loop = asyncio.get_running_loop()
             self.autosave.start(lambda text: loop.call_soon_threadsafe(self._warn, text))
 

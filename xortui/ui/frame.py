@@ -42,7 +42,7 @@ def draw(state: State) -> Canvas:
             draw_help(whole, _help(state), state.dialog.page)
         else:
             bottom = (whole.width // 4, whole.height) if anchor == "bottom" else None
-            draw_menu(whole, state.dialog, below[0] if below else bottom)
+            draw_menu(whole, state.dialog, below[0] if below else bottom, top)
     return canvas
 
 

@@ -99,7 +99,7 @@ KEYS = [
     Key("space", "Play or pause", time.play_or_pause, NETWORK),
     Key("e", "Learning rate", training.choose_rate, NETWORK),
     Key("i", "Iterations per run", training.choose_iterations, NETWORK),
-    Key("s", "Stop when solved, or not", training.toggle_stop, NETWORK),
+    Key("s", "Train only until solved", training.toggle_stop, NETWORK),
     Key("S", "Speed of playing", training.choose_pace, NETWORK),
     Key("g", "Go to an iteration", time.ask_iteration, NETWORK),
     Key("<", "Scrub back along the curve", time.scrub(-1), NETWORK),
@@ -157,8 +157,8 @@ BARS = {
     "x row | p preset | E experiment",
     "train": "t train | space play | r random | v pictures | w why stuck | p preset | 0 rewind | "
     "< > scrub | M many starts | E experiment",
-    "inspect": "arrows move | n b iterate | . , calculate | d deep | o notation | v views | "
-    "t train | f follow | m matrices | c check | enter edit",
+    "inspect": "arrows move | n next | b back | . step | d deep network | o notation | "
+    "v pictures | t train | f follow | m matrices | c check | enter type",
     "learn": "arrows move | enter open | P practice",
     "practice": "enter answer | x leave practice | P new problem",
 }

@@ -85,6 +85,7 @@ class Task(Struct, frozen=True):
     doing: str
     step: Action
     interval: float
+    goal: int = 0  # the iteration it trains to, if it has one
 
 
 class Taking(Struct, frozen=True):

@@ -9,6 +9,7 @@ from xortui.cli.options import count_option, json_option, setup_options
 from xortui.cli.output import say, say_json
 from xortui.engine.errors import InputError, quoted
 from xortui.engine.terms import Quantity
+from xortui.explain.figures import read_number
 from xortui.explain.notation import Notation
 from xortui.explain.summary import checked_row, headline, row_in_words
 from xortui.files.opening import open_run
@@ -63,6 +64,7 @@ def _answers(pairs: tuple[str, ...], notation: Notation) -> dict[Quantity, str]:
         if not (name and equals):
             raise InputError(f"Write an answer as NAME=VALUE, with no spaces, not {quoted(pair)}.")
         quantity = read_quantity(name, notation)
+        read_number(typed, name)  # so that a refusal names it as it was typed
         if answers.setdefault(quantity, typed.strip()) != typed.strip():
             raise InputError(f"{notation.name(quantity)} is given twice, with different values.")
     return answers

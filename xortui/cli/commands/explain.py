@@ -75,7 +75,7 @@ def _lines(run: Run, row: int, steps: list[Explained], notation: Notation) -> li
             f"{notation.name(step.quantity)}, {notation.title(subject) if subject else 'this row'}",
             f"  {symbol} {step.assign} {step.symbols}",
             f"  {indent}= {step.numbers}",
-            f"  {indent}{step.relation} {step.result}",
+            f"{spelled(step.relation, ascii_only()):>{len(indent) + 3}} {step.result}",
             f"  {step.sentence}",
         ]
     return lines

@@ -85,7 +85,7 @@ def _fields(setup: Setup) -> list[_Field]:
 
     hidden = {
         "none": "inputs go straight to outputs",
-        "2": "",
+        "2": "one layer of two",
         "3": "",
         "4": "",
         "8": "",
@@ -104,7 +104,7 @@ def _fields(setup: Setup) -> list[_Field]:
     }
     start = "zero" if setup.start == (0, 0) else " to ".join(map(typed_figure, setup.start))
     return [
-        _Field("Hidden layers", "layers", dashed(setup.layers[1:-1]) or "none", hidden, layers),
+        _Field("Hidden neurons", "layers", dashed(setup.layers[1:-1]) or "none", hidden, layers),
         words("Biases", "bias"),
         words("Hidden activation", "activation"),
         words("Output activation", "output"),

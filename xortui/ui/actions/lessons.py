@@ -11,7 +11,7 @@ from xortui.engine.errors import InputError
 from xortui.tutor.goals import Looking, read_parameter, subject_name
 from xortui.ui.actions.menus import opened
 from xortui.ui.actions.runs import changed
-from xortui.ui.state import VIEWS, Action, Menu, Option, State, Taking
+from xortui.ui.state import VIEWS, Action, Menu, Option, State, Taking, first_focus
 
 if TYPE_CHECKING:  # these are slow to load, and most starts need none of them
     from xortui.tutor.course import Course
@@ -54,7 +54,7 @@ def enter_step(state: State, number: int, index: int, afresh: bool = False) -> S
         state = state.viewing(
             step.view if step.view in VIEWS[step.screen] else VIEWS[step.screen][0]
         )
-    if subject := step.subject(run):
+    if subject := step.subject(run) or (first_focus(run) if step.restarts else None):
         state = state.but(focus=subject, part="", trail=())
     row = step.row - 1 if step.row else run.next_row if step.restarts else state.row
     state = state.but(row=row, cell=(0, 0))
@@ -118,8 +118,9 @@ def answer_or_go_on(state: State) -> State:
     if goal.is_question:
         return _ask(state, taking)
     if goal.checks_network or goal.looking:
+        helps = "`H` gives a hint, and " if taking.texts.hints else ""
         return state.saying(
-            step.obstacle(state.run) or "Not there yet. `H` gives a hint, and `N` skips this step."
+            step.obstacle(state.run) or f"Not there yet. {helps}`N` skips this step."
         )
     state = _recorded(state, state.progress.with_done(step, state.run))
     return _passed(state, taking, "") if step.point else _next_step(state, taking)
@@ -144,13 +145,12 @@ def _ask(state: State, taking: Taking) -> State:
         own.setup,
     ):
         state = enter_step(state, taking.number, taking.index)
-        return state.saying(
-            "The question is about the step's own network, so that is back. Press `a` to answer."
-        )
+        assert state.lesson
+        taking = state.lesson
+    state = state.but(lesson=replace(taking, hint=None))
 
     def accept(state: State, typed: str) -> State:
         response = taking.lesson.respond(taking.index, typed, state.progress)
-        state = state.but(lesson=replace(taking, hint=None))
         if response.right:
             state = _passed(state, taking, response.message)
         else:

@@ -62,11 +62,12 @@ def training_to(state: State, goal: int, may_stop: bool) -> State:
         state = _trained(state, max(count, 0), may_stop)
         return _finished(state) if state.run.iteration >= goal else state
 
-    return state.but(walk=None, task=Task("training", step, AT_ONCE))
+    return state.but(walk=None, task=Task("training", step, AT_ONCE, goal))
 
 
 def train(state: State) -> State:
-    goal = min(state.run.iteration + state.iterations, MAX_ITERATIONS)
+    queued = max(state.run.iteration, state.task.goal if state.task else 0)
+    goal = min(queued + state.iterations, MAX_ITERATIONS)
     if state.stop_when_solved and state.run.solved:
         return state.saying("It is solved already, so it stops here. `s` lets it train on.")
     return training_to(remembered(state), goal, may_stop=True)

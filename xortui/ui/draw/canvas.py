@@ -72,12 +72,15 @@ def wrapped(text: str, width: int, ascii_only: bool, keys: bool) -> list[list[tu
 
 class Canvas:
     def __init__(self, width: int, height: int, ascii_only: bool = False) -> None:
-        self.ascii_only = ascii_only
+        self.width, self.ascii_only = width, ascii_only
         self.text = [[" "] * width for _ in range(height)]
         self.styles = [[""] * width for _ in range(height)]
         self.clicks: list[tuple[int, int, int, Click]] = []  # x, y, width
         self.cut: list[str] = []  # text that did not fit, which tests insist is none
-        self.area = Area(self, 0, 0, width, height)
+
+    @property
+    def area(self) -> Area:
+        return Area(self, 0, 0, self.width, len(self.text))
 
     def click_at(self, x: int, y: int) -> Click | None:
         hits = (c for left, top, w, c in reversed(self.clicks) if top == y and left <= x < left + w)

@@ -23,7 +23,7 @@ def _points(run: Run) -> Floats:
 def draw_curve(area: Area, state: State) -> None:
     run, log = state.run, state.log_scale
     body = area.titled(
-        "error curve", [("L", "key", "L"), (" log on" if log else " log off", "", "L")]
+        "error curve", [("L", "key", "L"), (f" [{'x' if log else ' '}] log scale", "", "L")]
     )
     points = _points(run)
     earlier = _points(state.earlier) if state.earlier else points[:0]

@@ -19,8 +19,8 @@ def boxed(area: Area, title: str, footer: str) -> Area:
     return area.part(2, 1, area.width - 4, area.height - 2)
 
 
-def draw_menu(screen: Area, menu: Menu, anchor: tuple[int, int] | None) -> None:
-    """Below `anchor` if there is one and it fits there, or else in the middle."""
+def draw_menu(screen: Area, menu: Menu, anchor: tuple[int, int] | None, top: int) -> None:
+    """Below `anchor`, or else in the middle; and below row `top`, if it fits there."""
     options = menu.matching
     footer = "enter accepts, esc or backspace closes"
     labels = max([0, *(screen.measure(option.label) for option in menu.options)])
@@ -36,7 +36,10 @@ def draw_menu(screen: Area, menu: Menu, anchor: tuple[int, int] | None) -> None:
     above = (probe.lines_for(menu.text, False) if menu.text else 0) + typing
     above += min(probe.lines_for(menu.error, False), 8) if menu.error else 0
     height = min(above + max(len(options), not menu.accept) + 2, screen.height - 2)
-    x, y = (screen.width - width) // 2, max((screen.height - height) // 3, 1)
+    x, y = (
+        (screen.width - width) // 2,
+        min(max((screen.height - height) // 3, top), screen.height - height),
+    )
     if anchor:
         x = max(1, min(anchor[0] - 2, screen.width - width - 1))
         y = max(1, min(anchor[1] + 1, screen.height - height))

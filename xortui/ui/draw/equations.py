@@ -163,7 +163,7 @@ def block(area: Area, explained: Explained, squeeze: int = 0, bold: bool = False
                 pieces = [(column.operator, ""), *getattr(column, side)]
                 line += [*pieces, (" " * (column.width - area.span(pieces)), "")]
             lines.append(line[:-1])
-    relation = " " * (indent - 2) + f"{explained.relation} "
+    relation = " " * (indent - 1 - area.measure(explained.relation)) + f"{explained.relation} "
     return [*lines, [(relation, ""), (explained.result, _role(explained.quantity) or "note")]]
 
 

@@ -57,8 +57,9 @@ def draw_slope(area: Area, state: State) -> None:
         way = "◀ downhill: press `-`" if left < right else "▶ downhill: press `+`"
     caption = f"◆ you. {way}. Other weights held still."
     top = round_up(max(float(errors.max()), 0.1))
-    plot = Plot(body.part(height=body.height - body.lines_for(caption)), across, (0, top), 6)
-    plot.label_up(0, "0")
+    bottom = min(math.floor(errors.min() / top * 10), 8) * top / 10  # so that a valley has depth
+    plot = Plot(body.part(height=body.height - body.lines_for(caption)), across, (bottom, top), 6)
+    plot.label_up(bottom, figure(bottom, 3))
     plot.label_up(top, figure(top, 2))
     plot.name_up("E")
     plot.label_across([(end, short(end)) for end in across], state.notation.symbol(parameter.old))

@@ -28,7 +28,7 @@ def draw_lesson(area: Area, state: State) -> int:
     elif taking.hint is not None:
         text, mark = hints[taking.hint], f"hint {taking.hint + 1} of {len(hints)}"
         offers["H"] = "more" if taking.hint + 1 < len(hints) else "task"
-    offers["Z"] = "close"
+    offers |= {"Z": "close"} if "a" in offers else {"N": "skip", "Z": "close"}
 
     keys: list[Piece] = [
         piece

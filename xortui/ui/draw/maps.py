@@ -45,20 +45,15 @@ def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> No
     clear = plot.area.scrolling()
     for pad in (" ", "") if len(cells) <= 16 else ("",):
         for (x, y), kinds in cells.items():
-            mark, style = (
-                ("◆", "note")
-                if len(kinds) > 1
-                else ("●", "good")
-                if True in kinds
-                else ("○", "bad")
-            )
-            clear.put(x - len(pad), y, f"{pad}{mark}{pad}", style)
+            mark = "◆" if len(kinds) > 1 else "●" if True in kinds else "○"
+            clear.put(x - len(pad), y, f"{pad}{mark}{pad}", "note")
 
 
 def points_key(area: Area, y: int, table: Table, output: int) -> int:
     high, low = ("1", "0") if table.is_logic else ("high", "low")
-    pieces = [("●", "good"), (f" wants {high} ", ""), ("○", "bad"), (f" wants {low}", "")]
-    area.line(0, y, pieces if area.span(pieces) <= area.width else [*pieces[:3], (f" {low}", "")])
+    area.line(
+        0, y, [("desired ", ""), ("○", "note"), (f" {low}  ", ""), ("●", "note"), (f" {high}", "")]
+    )
     return y + 1
 
 
@@ -144,7 +139,7 @@ def draw_hidden_space(area: Area, state: State) -> None:
     else:
         caption = "No line separates the rows yet."
     legend.extras(
-        y + 1, [caption, "Each row sits at its two hidden outputs; ◆ is an overlap."], "faint"
+        y + 1, [caption, "Each row sits at its two hidden outputs; ◆ is ○ on ●."], "faint"
     )
 
 

@@ -89,7 +89,8 @@ def draw_network(area: Area, state: State, scene: Scene) -> None:
                 heavy[cell] |= directions
     for (x, y), directions in heavy.items():
         view.put(x - left, y - top, lit(directions, diagram.wires[y][x]), "weight")
-    for subject, spot in diagram.spots.items():
+    # The focus goes last, so that no neighbour covers its brackets.
+    for subject, spot in [*diagram.spots.items(), *([(scene.focus, at)] if scene.focus else [])]:
         if -12 < spot.x - left < area.width + 4 and -3 < spot.y - top <= area.height:
             moved = replace(spot, x=spot.x - left, y=spot.y - top)
             if isinstance(subject, Parameter):
@@ -118,14 +119,14 @@ def _parameter(area: Area, spot: Spot, parameter: Parameter, scene: Scene) -> No
     value = scene.value(parameter.old)
     text = ("" if value is None else fitted(value, spot.width, signed=True)).rjust(spot.width)
     click, style = Pick(parameter), "weight" if parameter.old in scene.lit else ""
-    if not parameter.source:
-        caption = "b:" if spot.in_matrix else "bias "
-        area.put(spot.x - len(caption), spot.y, caption, "faint")
     if parameter == scene.focus:
-        area.put(spot.x - 1, spot.y, f"[{text}]", "weight reverse", click)
+        text, style = f"[{text}]", "weight reverse"
     else:
-        gap = "" if spot.in_matrix else " "
-        area.put(spot.x - len(gap), spot.y, f"{gap}{text}{gap}", style, click)
+        text = f" {text}" if spot.in_matrix else f" {text} "  # or a wire would read as a minus
+    area.put(spot.x - 1, spot.y, text, style, click)
+    if not parameter.source:
+        caption = "b" if spot.in_matrix else "bias"
+        area.put(spot.x - len(caption) - 1, spot.y, caption, "faint")
 
 
 def _neuron(area: Area, spot: Spot, neuron: str, scene: Scene, state: State, roomy: bool) -> None:

@@ -36,7 +36,8 @@ def draw_separation(area: Area, state: State) -> None:
         body.paragraph(y, "All rows want the same, so there is nothing to separate.")
     elif line is None:
         body.extras(
-            body.paragraph(y, f"No {kind} separates {kinds}.", "bad"), ["It takes hidden neurons."]
+            body.paragraph(y, f"No {kind} separates {kinds}.", "bad"),
+            ["One neuron cannot learn it."],
         )
     else:
         body.extras(
@@ -63,7 +64,7 @@ def draw_all_gates(area: Area, state: State) -> None:
                 x + 3 * int(a),
                 y + 1 - int(b),
                 "●" if wanted else "○",
-                "good" if wanted else "bad",
+                "",
                 click,
             )
         name = "" if each.name == "own gate" else each.name

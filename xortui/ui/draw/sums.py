@@ -48,7 +48,10 @@ def draw_sums(area: Area, state: State) -> None:
         y += 1
         x = body.line(0, y, [(best, style), ("  E over your edits ", "faint")])
         chart = body.part(x, y, height=1)
-    draw_bars(chart, error_shares(errors[-chart.width :], run.setup))
+    if len(errors) > 1:
+        draw_bars(chart, error_shares(errors[-chart.width :], run.setup))
+    else:
+        chart.put(0, 0, "(none yet)", "faint")
     if not state.lesson:  # one asks why
         body.extras(y + 2, [_WHY_SQUARE], "faint")
 

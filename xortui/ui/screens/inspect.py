@@ -14,7 +14,7 @@ def guide(state: State) -> tuple[str, str]:
 
 def draw(area: Area, state: State) -> None:
     run = state.run
-    name = "showing row" if run.network.batch else "next row" if run.now.row is None else "your row"
+    name = "row" if run.network.batch else "next row"
     controls = [counter(state), row_control(state, name), *rate_and_run(state)]
     if state.is_big:
         controls.append([("o ", "key", "o"), (f"{run.setup.notation} notation", "", "o")])
@@ -30,5 +30,6 @@ def help(state: State) -> list[str]:
         "update. `.` steps through all of these in order, and `f` follows a number to the "
         "equation that made it. `d` loads the deep preset, where deltas cross two layers.",
         " ".join(notes(state.notation)),
+        "In a grid of weights, each column comes from one neuron and each row feeds one. "
         "≈ marks a rounded result. `o` switches notation, and never moves a weight.",
     ]

@@ -36,7 +36,6 @@ PANELS: dict[str, Callable[[Area, State], None]] = {
     "surface": draw_surface,
     "starts": draw_starts,
 }
-_LEAST_PANEL = 7
 
 Control = list[Piece]
 
@@ -73,7 +72,9 @@ def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> Non
         main == "check" and state.lesson and state.lesson.hidden
     ):
         main = "equations"  # the one panel that can keep a secret
-    height = min(diagram.height, diagram_room(state), area.height - _LEAST_PANEL)
+    height = min(
+        diagram.height, diagram_room(state), area.height - (5 if main == "equations" else 7)
+    )
     if side:
         height = min(diagram_room(state), area.height - 13)
         width = min(max(diagram.width + 3, area.width - 54), area.width - 36)
@@ -89,7 +90,7 @@ def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> Non
     else:
         gap = area.height - height > 11
         draw_network(area.part(y=gap, height=height), state, scene_for(state))
-        height += gap
+        height = max(height + gap, 5)  # room for the rows beside it
 
     lower, corner = area.part(y=height), area.part(x=area.width - ROWS_WIDTH + 2)
     corner_is_free = not side and diagram.width + 2 <= corner.x - area.x and height >= 5
@@ -112,7 +113,7 @@ def draw_workbench(area: Area, state: State, controls: Sequence[Control]) -> Non
 
 def _draw_controls(area: Area, controls: Sequence[Control], gap: int) -> int:
     x = y = 0
-    gap += sum(map(area.span, controls)) + (gap + 1) * (len(controls) - 1) <= area.width
+    gap = max(1, min(gap + 1, (area.width - sum(map(area.span, controls))) // (len(controls) - 1)))
     for pieces in controls:
         if x + area.span(pieces) > area.width:
             x, y = 0, y + 1

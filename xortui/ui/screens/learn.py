@@ -29,7 +29,7 @@ def guide(state: State) -> tuple[str, str]:
             if state.handin
             else "With no --student, no hand-in is written."
         )
-        return f"{state.lab.title}. Choose a part and press `enter`. {handin}", ""
+        return f"{state.lab.title}. Choose a lesson and press `enter`. {handin}", ""
     return (
         "A guided course, on the real screens. It needs only school algebra. Choose a lesson "
         "and press `enter`; your place is kept.",

@@ -22,7 +22,7 @@ def guide(state: State) -> tuple[str, str]:
 
 def draw(area: Area, state: State) -> None:
     nudge = control(state, "z", "nudge by", typed_figure(state.nudge))
-    draw_workbench(area, state, [counter(state), row_control(state, "showing row"), nudge])
+    draw_workbench(area, state, [counter(state), row_control(state, "row"), nudge])
 
 
 def help(state: State) -> list[str]:

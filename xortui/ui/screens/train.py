@@ -32,13 +32,9 @@ def draw(area: Area, state: State) -> None:
         [(f"epoch {state.run.epoch:,}", "")],
         *rate_and_run(state),
     ]
-    room = area.width - sum(area.span(each) + 2 for each in controls) - len("s [x] ")
-    says = next(
-        (text for text in ("stop when solved", "until solved") if len(text) <= room), "stop"
-    )
     stop: Control = [
         ("s ", "key", "s"),
-        (f"[{'x' if state.stop_when_solved else ' '}] {says}", "", "s"),
+        (f"[{'x' if state.stop_when_solved else ' '}] until solved", "", "s"),
     ]
     draw_workbench(area, state, [*controls, stop])
 
