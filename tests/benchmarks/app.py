@@ -1,6 +1,6 @@
 """Drives the installed app in a pty, and prints each figure beside its target. Linux only.
 
-Run: python tests/benchmarks/app.py [start] [keys] [playing] [link] [idle] [memory]
+Run: python tests/benchmarks/app.py [start] [keys] [playing] [link] [jobs] [idle] [memory]
 """
 
 import os
@@ -192,6 +192,28 @@ def slow_link(app):
     return carry
 
 
+def jobs():
+    print("Long work through the app, at 80x24 (after 10 million: a jump in 100 ms, 80 MB)")
+    script = [
+        ("20,000 iterations", "t", "iteration 20,000"),
+        ("200,000 more", "g220000\r", "iteration 220,000"),
+        ("on to 10 million", "g10000000\r", "iteration 10,000,000"),
+        ("a jump back", "g9994239\r", "iteration 9,994,239"),
+        ("1,000 starts", "M\r", "of 1,000 solved"),
+        ("why is it stuck?", "0w", "Leave it as it is"),
+    ]
+    for preset in PRESETS:
+        with opened(SIZES[0], preset, "train") as app:
+            app.sees("iteration 0")
+            for job, pressed, ending in script:
+                began = time.perf_counter()
+                while ending not in app.text:
+                    app.send(pressed).stream.feed(app.read(1))
+                    pressed = ""
+                seconds = time.perf_counter() - began
+                print(f"{name(SIZES[0], preset)}{job:18}{seconds:6.2f} s {megabytes(app):5.1f} MB")
+
+
 def idle():
     print("Idle, with a prompt open (targets: 0 bytes, under 1% of a core)")
     for size in SIZES:
@@ -217,7 +239,7 @@ def memory():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, keys, playing, link, idle, memory)}
+    parts = {part.__name__: part for part in (start, keys, playing, link, jobs, idle, memory)}
     for part in sys.argv[1:] or parts:
         parts[part]()
         print(f"  (load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores)")

@@ -2,6 +2,8 @@
 
 from types import ModuleType
 
+import numpy as np
+
 from xortui.explain.summary import headline
 from xortui.ui import keys
 from xortui.ui.draw.canvas import Area, Canvas, Piece
@@ -17,6 +19,7 @@ _SCREENS: dict[str, ModuleType] = dict(
 _LONGEST_NOTICE = 4
 
 
+@np.errstate(all="ignore")  # huge weights overflow a picture's axes, and a warning would print
 def draw(state: State) -> Canvas:
     canvas = Canvas(*state.size, state.ascii_only)
     whole = canvas.area
