@@ -233,3 +233,36 @@ def test_commands_show_how_a_file_was_read(tmp_path, capsys):
         assert "Inputs: P, Q" in out
         assert "\x1b" not in out
     assert run(["train", str(path), "--table", "or"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("XOR truth table\n" + rows("{} {} {}"), ("A", "B", "Y")),
+        ("XOR truth table\n# P Q F\n" + rows("{} {} {}"), ("P", "Q", "F")),
+        ("Lab 2 2026\nP Q F\n" + rows("{} {} {}"), ("P", "Q", "F")),
+        ("Exercise 3 of 4\nP, Q, F\n" + rows("{}, {}, {}"), ("P", "Q", "F")),
+        ('Sheet 3\n"P"\t"Q"\t"F"\n' + rows('"{}"\t"{}"\t"{}"'), ("P", "Q", "F")),
+        ("x1,y1,out\n" + rows(), ("x1", "y1", "out")),
+        ("|P|Q|F|\n|-|-|-|\n" + rows("|{}|{}|{}|") + "\nRow 4 is left out.\n", ("P", "Q", "F")),
+        ("P,Q,F,Notes\n" + rows('{},{},{},a {n}" disk'), ("P", "Q", "F")),
+    ],
+)
+def test_titles_and_notes_do_not_change_the_reading(text, names):
+    table = read(text).table
+    assert (table.rows, table.input_names, table.output_names) == (ROWS, names[:2], names[2:])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("A,B,Y\n0 0 0\n0,1,1\n1,0,1\n1,1,0\n", "Line 2"),
+        ("A,B,Y\n0;0;0\n0,1,1\n1,0,1\n1,1,0\n", "Line 2"),
+        ("A,B,Y\n0,0,0\n-,-,-\n1,0,1\n1,1,0\n", "Line 3"),
+        ("A,B,sum,carry\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n1,1,1,1\n", "contradict"),
+        ("A,B,sum,carry\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,0,0,1\n", "inputs"),
+    ],
+)
+def test_a_slip_is_never_read_as_another_table(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)

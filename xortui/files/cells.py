@@ -22,8 +22,10 @@ WORDS = {
 _BAR = re.compile(r"[|│┃║]+|[-=]>|→")
 _DIVIDERS = {"|", "||", "│", "┃", "║", "->", "=>", "→", ":", "="}
 _RULE = re.compile(
-    r"(?=.*([~=_─━═]{2}|\|:?-|-\W{0,3}-))[-~=_+:|,;\s\u2500-\u257f]+|```\w*|\"?sep=.\"?"
+    r"(?=.*([~=_─━═]{2}|\|:?-|-[^\w,;]{0,3}-))[-~=_+:|,;\s\u2500-\u257f]+|```\w*|\"?sep=.\"?"
 )
+_TITLE = re.compile(r"\b(truth|table|lab)\s", re.IGNORECASE)
+_OPEN_QUOTE = re.compile(r'(^|[,;\s])"[^"]*$')
 _COMMENT = re.compile(r"\s#(\s.*)?$")
 
 # A separator, and whether a bar may also stand between two cells. The first wins a tie.
@@ -42,6 +44,11 @@ class Line(Struct, frozen=True):
     @property
     def is_comment(self) -> bool:
         return _is_comment(self.text)
+
+    @property
+    def is_title(self) -> bool:
+        """Cut at its spaces, "XOR truth table" would pass for three headings."""
+        return bool(_TITLE.search(self.text)) and self.filled == self.text.split()
 
 
 @lru_cache(maxsize=MAX_ROWS * 2 * MAX_COLUMNS)
@@ -88,7 +95,7 @@ def _texts(text: str) -> list[tuple[int, str]]:
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_LENGTH:
             raise InputError(f"Line {number} is over the limit of {MAX_LINE_LENGTH:,} characters.")
-        if line.count('"') % 2 and texts and texts[-1][1].count('"') % 2:
+        if line.count('"') % 2 and texts and _OPEN_QUOTE.search(texts[-1][1]):
             texts[-1] = (texts[-1][0], f"{texts[-1][1]} {line}")  # a heading with a line break
         elif line.strip() and not _RULE.fullmatch(line.strip()):
             texts.append((number, line))
@@ -116,5 +123,6 @@ def _cells(text: str, mark: str, bars: bool) -> list[str]:
 def _sense(cells: list[str]) -> int:
     """How much a line looks like a row of values."""
     filled = [cell for cell in cells[:MAX_CELLS] if cell]
-    values = sum(worth(cell) is not None for cell in filled)
-    return max(3 * values - len(filled), 1) if values and len(filled) > 1 else 0
+    values = sum(worth(cell) is not None and not cell.endswith(",") for cell in filled)
+    is_title = any(_TITLE.fullmatch(f"{cell} ") for cell in filled)
+    return max(3 * values - len(filled), 1) if values > 1 and not is_title else 0

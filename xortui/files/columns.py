@@ -185,15 +185,18 @@ def _guess(sheet: Sheet, candidates: list[int]) -> tuple[Split, str]:
         raise InputError("It needs at least one column of inputs and one of outputs.")
     if {column.is_input for column in columns} == {True, False}:
         return by([column.is_input for column in columns]), ""
+    count = _complete_inputs(columns)
     if any(is_output) and not all(is_output):
         headings = by([not each for each in is_output]), "The headings say so."
         others = [name for name, output in zip(names, is_output, strict=True) if not output]
         # Y comes first in Y,A,B because it is the target, but in Y,Z,Q it is just a letter.
         target_first = is_output[0] and not is_output[-1] and (names[0][0] != "y" or "a" in names)
-        if target_first or all(map(_INPUT.fullmatch, others)):
+        # Headings that would make a complete table contradict itself are only letters.
+        given = [column for column, output in zip(columns, is_output, strict=True) if not output]
+        sound = count < 2 or _different_rows(given) == _different_rows(columns)
+        if sound and (target_first or all(map(_INPUT.fullmatch, others))):
             return headings
     # Two rows would pass for a complete table of one input, whatever they held.
-    count = _complete_inputs(columns)
     if count > 1 or len(columns) == 2:
         return at(count or 1), ""
     if any(is_output) and not is_output[0] and is_output == sorted(is_output):
@@ -205,6 +208,14 @@ def _guess(sheet: Sheet, candidates: list[int]) -> tuple[Split, str]:
             raise InputError(
                 f"The rows from line {sheet.lines[0]} on are not a complete truth table, so any "
                 f"number of columns from {enough} to {len(columns) - 1} could be the inputs. "
+                + _SAY_WHICH
+            )
+        fewer = rows.bit_length() - 1
+        nearly = rows - 1 <= 2**fewer <= _different_rows(columns[:fewer]) + 1
+        if nearly and 1 < fewer < len(columns) - 1:
+            raise InputError(
+                f"The rows from line {sheet.lines[0]} on are either a truth table of {fewer} "
+                "inputs in which two rows contradict each other, or part of one with more. "
                 + _SAY_WHICH
             )
     return at(len(columns) - 1), "To choose others, use --inputs and --outputs."

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
 from xortui.engine.setup import make_setup, typed
+from xortui.engine.table import table_of
 from xortui.files import saved
 from xortui.files.disk import MAX_FILE_BYTES, decoded, parse_toml, read_bytes
 from xortui.files.saved import Saved
@@ -37,7 +38,7 @@ def open_run(source: str | None = None, **options: Any) -> Saved:
         return started({}, Path(), options)
     path = Path(source)
     if source in EXAMPLES and not path.is_file():
-        path = _EXAMPLES / f"{source}.toml"
+        return _example(source, options)
     refuse_workbook(path)
     data, suffix = read_bytes(path, saved.MAX_SAVED_BYTES), path.suffix.lower()
     if suffix == ".json" or data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
@@ -55,6 +56,16 @@ def open_run(source: str | None = None, **options: Any) -> Saved:
         return started(keys, path.parent, options)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _example(name: str, options: dict[str, Any]) -> Saved:
+    keys = parse_toml((_EXAMPLES / f"{name}.toml").read_text("utf-8"), Path(name))
+    if "inputs" in keys:
+        keys["table"] = table_of(keys.pop("inputs"), keys.pop("targets"), name)
+    try:
+        return started(keys, Path(), options)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def started(keys: dict[str, Any], folder: Path, options: dict[str, Any]) -> Saved:

@@ -16,6 +16,7 @@ from xortui.files.cells import MAX_CELLS, MAX_TITLE_LINES, Line, cut, worth
 
 _ROLE = re.compile(r"(in|inputs?|features?)|out|outputs?|targets?|labels?", re.IGNORECASE)
 _OPERATOR = re.compile(r" (x?n?or|n?and|[&^+*·⊕∧∨]) |(?<=\bnot) ", re.IGNORECASE)
+_SLIPPED_ROW = re.compile(r"\W*([01]\W+)+[01]\W*")
 _LONGEST_NAME = 40
 
 
@@ -50,7 +51,8 @@ def sheet_of(table: Table) -> Sheet:
 def read_sheet(text: str) -> Sheet:
     lines, separator = cut(text)
     content = [line for line in lines if not line.is_comment]
-    start = _first_row(content[: MAX_TITLE_LINES + 10])
+    candidates = [line for line in content[: MAX_TITLE_LINES + 10] if not line.is_title]
+    start = content.index(candidates[_first_row(candidates)])
     above, body = content[:start], content[start:]
     prose = []
     while separator == "|" and not re.search("[|│┃║]", body[-1].text) and not _values(body[-1]):
@@ -62,12 +64,19 @@ def read_sheet(text: str) -> Sheet:
     used = [n for n, cells in enumerate(grid) if any(cells)]
 
     before = [line for line in lines if line.number < body[0].number]
-    names, roles, headings = _headings(above or before[-1:], body[0], used, separator)
+    possible = [line for line in above if not line.is_title]
+    possible = possible or [line for line in before[-1:] if not line.is_title]
+    names, roles, headings = _headings(possible, body[0], used, separator)
     gaps = [n for n in used[1:] if n - 1 not in used]
     if len(gaps) == 1 and len(used) > 2 and not roles:
         roles = {n: n < gaps[0] for n in used}
 
     skipped = [line for line in (*above, *reversed(prose)) if line not in headings]
+    if slipped := next((line for line in skipped if _SLIPPED_ROW.fullmatch(line.text)), None):
+        raise InputError(
+            f"Line {slipped.number} looks like a row, but is not separated like the others: "
+            f"{quoted(slipped.text.strip())}."
+        )
     rows_in_comments = [
         line
         for line in lines
@@ -124,7 +133,7 @@ def _first_row(lines: list[Line]) -> int:
         return 1
     if start and len(lines[start - 1].filled) == len(lines[start].filled):
         cells = lines[start - 1].filled
-        all_alike = len(set(cells)) == 1 and cells[0] in tuple("OoIlXx-?")
+        all_alike = len(set(cells)) == 1 and cells[0] in tuple("OoIlXx?")
         return start - (all_alike or "0" in cells or "1" in cells)
     return start
 

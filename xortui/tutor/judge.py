@@ -130,7 +130,7 @@ class Attempt(Struct, frozen=True, dict=True):
     def fits(self, answer: Answer) -> bool:
         return (
             answer.matches(self.exact)
-            or answer.matches(self.span(Precision(max(answer.decimals, 2))))
+            or answer.matches(self.span(Precision(max(answer.decimals, 3))))
             or self._by_habit(answer, _HABITS)
         )
 

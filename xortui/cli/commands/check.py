@@ -8,6 +8,7 @@ import click
 from xortui.cli.options import count_option, json_option, setup_options
 from xortui.cli.output import say, say_json
 from xortui.engine.errors import InputError, quoted
+from xortui.engine.table import MAX_ROWS
 from xortui.engine.terms import Quantity
 from xortui.explain.figures import read_number
 from xortui.explain.notation import Notation
@@ -18,7 +19,7 @@ from xortui.tutor.judge import Judgement, judge, read_quantity
 
 @click.command("check")
 @click.argument("words", nargs=-1, metavar="[FILE] NAME=VALUE...")
-@count_option("--row", "The row you worked through, from 1.", 1)
+@count_option("--row", "The row you worked through, from 1.", 1, MAX_ROWS)
 @json_option
 @setup_options
 def command(words: tuple[str, ...], row: int | None, as_json: bool, options: dict[str, Any]) -> int:

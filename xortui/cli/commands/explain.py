@@ -8,6 +8,7 @@ from xortui.cli.options import count_option, file_argument, json_option, setup_o
 from xortui.cli.output import ascii_only, complain, say, say_json, trained
 from xortui.engine.quantities import owner
 from xortui.engine.run import Run
+from xortui.engine.table import MAX_ROWS
 from xortui.explain.equation import Explained, explain_all
 from xortui.explain.figures import typed_figure
 from xortui.explain.notation import Notation
@@ -19,7 +20,9 @@ from xortui.files.opening import open_run
 
 @click.command("explain")
 @file_argument
-@count_option("--row", "The row to work through, from 1 (the order's choice if not given).", 1)
+@count_option(
+    "--row", "The row to work through, from 1 (the order's choice if not given).", 1, MAX_ROWS
+)
 @count_option("--after", "Train this many iterations first.")
 @json_option
 @setup_options

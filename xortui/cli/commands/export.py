@@ -9,6 +9,7 @@ from xortui.cli.options import count_option, file_argument, setup_options
 from xortui.cli.output import complain, say, trained
 from xortui.engine.errors import InputError, unknown
 from xortui.engine.run import MAX_ITERATIONS
+from xortui.engine.table import MAX_ROWS
 from xortui.explain.summary import checked_row, verdict
 from xortui.files.disk import FileInTheWay, check_writable, write_file
 from xortui.files.export import FORMATS, PAGES, default_iterations, export
@@ -23,7 +24,7 @@ from xortui.files.opening import open_run
 @click.option("--force", is_flag=True, help="Let -o replace a file.")
 @count_option("--iterations", "Iterations to train (20,000 for a script or CSV of a new run).")
 @count_option("--after", "The same as --iterations, as in explain.")
-@count_option("--row", "Markdown and LaTeX: the row to work through, from 1.", 1)
+@count_option("--row", "Markdown and LaTeX: the row to work through, from 1.", 1, MAX_ROWS)
 @setup_options
 def command(
     file: str | None,

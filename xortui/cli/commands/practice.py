@@ -10,6 +10,7 @@ from xortui.cli.options import count_option, file_argument, setup_options
 from xortui.cli.output import say
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
+from xortui.engine.table import MAX_ROWS
 from xortui.explain.sentences import notes
 from xortui.explain.summary import checked_row, row_in_words
 from xortui.files.opening import open_run
@@ -20,7 +21,7 @@ _HOW = "Type a number, to 3 or 4 figures. Or type h for a hint, s to see the ans
 
 @click.command("practice")
 @file_argument
-@count_option("--row", "The row to work through, from 1.", 1)
+@count_option("--row", "The row to work through, from 1.", 1, MAX_ROWS)
 @setup_options
 def command(file: str | None, row: int | None, options: dict[str, Any]) -> None:
     """Work one iteration by hand, as plain questions and answers.
