@@ -86,10 +86,7 @@ def test_the_gradebook_and_the_common_mistakes(handin, marked, tmp_path):
     keys = ("name", "score", "out of", "questions right first time", "by-hand/6", "note")
     assert [book["S001"][key] for key in keys] == ["First", "20", "20", "14", "1", ""]
     assert [book["s002"][key] for key in keys] == ["Second", "", "20", "", "", "no hand-in"]
-    assert (
-        "1  sign: got the sign the wrong way round, as the other notation has it (by-hand/6)"
-        in said.out
-    )
+    assert "1  sign: got the sign the wrong way round (by-hand/6)" in said.out
     assert "for practice and feedback: a student can ask xortui for the answers" in said.out
     summary = json.loads(marked("--force", "--json")[1].out)
     assert summary["students"] == [{"id": "s001", "score": 20, "notes": []}]

@@ -231,3 +231,13 @@ def test_comparisons_go_when_they_no_longer_compare():
     state = press(start(), "3 i 100 enter M rate=2 enter")
     assert [each.setup.rate for each in state.starts] == [0.15, 2]
     assert not press(state, "1 g and enter").starts
+
+
+def test_a_rate_chosen_just_before_rewinding_is_the_one_tried():
+    assert press(start(), "3 t e 2 enter 0 t").run.now == press(start(), "3 e 2 enter t").run.now
+
+
+def test_practice_asks_again_for_more_figures():
+    state = press(start(), ": this enter s enter 0.1 enter")
+    assert "more figures" in flowing(state)
+    assert press(state, "0.130 enter").practice.last.right

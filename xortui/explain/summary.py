@@ -71,7 +71,7 @@ def verdict(run: Run) -> str:
             f"off by more than {SOLVED_WITHIN}."
         )
     if not setup.leave_out:
-        return f"Solved: after {after}, every output is within {SOLVED_WITHIN} of its target."
+        return f"Solved: after {after}, every output is within {SOLVED_WITHIN} of what is desired."
     row = setup.leave_out[0] - 1
     guess = ", ".join(figure(value, 2) for value in run.outputs[row])
     return (

@@ -88,12 +88,12 @@ class Step(Struct, frozen=True, dict=True, kw_only=True):
         if not self.goal.checks_network:
             return ""
         if key := self.changed_key(run):
-            return f"This step needs the lesson's own {key}. Press R to restart it."
+            return f"This step needs the lesson's own {key}. Press `R` to restart it."
         if self._strayed(run):
-            return "This step needs its own start, with any rate set before training. Press R."
+            return "This step needs its own start, and any rate set first. Press `R` to restart it."
         if not self.goal.in_time(run):
             limit = f"within {self.goal.within:,} iterations" if self.goal.within else "by hand"
-            return f"This one is to be done {limit}. Press 0 to rewind."
+            return f"This one is to be done {limit}. Press `0` to rewind."
         return ""
 
     def _strayed(self, run: Run) -> bool:

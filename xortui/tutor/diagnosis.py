@@ -75,7 +75,9 @@ def _concluded(symptom: Symptom, cures: Sequence[Remedy]) -> Diagnosis:
 
 def _inquiry(run: Run) -> Inquiry:
     if run.solved:
-        evidence = f"Every training row is within {SOLVED_WITHIN} of its target. {_error(run)}."
+        evidence = (
+            f"Every training row is within {SOLVED_WITHIN} of what is desired. {_error(run)}."
+        )
         return Diagnosis("solved", "It is not stuck: it has learned its rows.", evidence)
     if obstacle := symptoms.obstacle(run):
         cure = _CURES.get(obstacle.cause)

@@ -34,9 +34,10 @@ from xortui.tutor.working import (
     wrong_workings,
 )
 
-__all__ = ["HAPHAZARD", "Attempt", "Judgement", "judge", "read_quantity"]
+__all__ = ["HAPHAZARD", "TOO_COARSE", "Attempt", "Judgement", "judge", "read_quantity"]
 
 HAPHAZARD = Precision(3, fewest=2, most=4)
+TOO_COARSE = "That is rounded too far to check. Give more figures."
 _NO_ANSWERS: Mapping[Quantity, str] = MappingProxyType({})
 _NO_COINCIDENCE = 5  # this many figures do not match a mistake by chance
 
@@ -253,7 +254,7 @@ def _diagnosed(wrong: Judgement, answer: Answer, suspects: list[Attempt]) -> Jud
     names = list(dict.fromkeys(str(attempt.working.mistake) for attempt in suspects))
     as_typed = replace(answer, decimals=answer.typed_decimals)
     if as_typed.matches(true) and not any(a.exact == answer.value for a in suspects):
-        return replace(wrong, message="That is rounded too far to check. Give more figures.")
+        return replace(wrong, message=TOO_COARSE)
     if not names:
         return replace(
             wrong, message="Not right, and none of the usual mistakes gives that number."
@@ -271,9 +272,9 @@ def _diagnosed(wrong: Judgement, answer: Answer, suspects: list[Attempt]) -> Jud
     if before:
         steps = _listed([*map(notation.symbol, places[::-1])], "and")
         where = f"in {steps if len(places) <= 3 else 'the steps that lead here'} "
-    signs = "the miss is desired − actual, and an update is added"
+    signs = "Check each minus sign, and that the miss is desired − actual"
     if notation.is_gradient:
-        signs = "the miss is ŷ − y, and a gradient is subtracted"
+        signs = "In this notation δ = −delta: the miss is ŷ − y, and a gradient is subtracted"
     said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs)
     message = f"It looks as if {where}you {said}"
     return replace(wrong, mistake=names[0], message=message, likely=suspects[0])

@@ -109,8 +109,8 @@ MISTAKES = {
     "sign": Mistake(
         ("delta", "push", "update", "weight", "bias"),
         _sign,
-        "got the sign the wrong way round, as the other notation has it",
-        "Here {signs}.",
+        "got the sign the wrong way round",
+        "{signs}.",
     ),
     "missing-slope": Mistake(
         ("delta",),

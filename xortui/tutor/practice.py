@@ -19,7 +19,7 @@ from xortui.explain.equation import Explained, explain
 from xortui.explain.figures import counted, figure
 from xortui.explain.notation import Notation
 from xortui.explain.summary import checked_row
-from xortui.tutor.judge import Judgement, judge
+from xortui.tutor.judge import TOO_COARSE, Judgement, judge
 from xortui.tutor.problems import fresh_problem, problem_row
 
 __all__ = ["Practice", "fresh_problem", "problem_row"]
@@ -118,11 +118,14 @@ class Practice(Struct, frozen=True, dict=True):
         return list(found.items())
 
     def answer(self, typed: str) -> Practice:
-        """Judges the answer and moves on. Raises InputError if it is not a number."""
+        """Judges the answer and moves on. Raises InputError if it cannot be judged."""
         earlier = dict(zip(self.questions, self.answers, strict=False))
         # A revealed number is as good as an answer: nothing behind it is worked out again.
         earlier |= {q: figure(self._signed(q), 17) for q, text in earlier.items() if not text}
-        return self._after(typed, judge(self.worked, self.notation, self.question, typed, earlier))
+        judgement = judge(self.worked, self.notation, self.question, typed, earlier)
+        if judgement.message == TOO_COARSE:
+            raise InputError(TOO_COARSE)
+        return self._after(typed, judgement)
 
     def skip(self) -> Practice:
         """Reveals the answer, as `last.correct`, and moves on."""

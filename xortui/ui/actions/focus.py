@@ -76,7 +76,9 @@ def follow_back(state: State) -> State:
 def next_view(state: State) -> State:
     state, views = state.but(hover=None), VIEWS[state.screen]
     at = views.index(state.view)
-    following = (state.viewing(view) for view in (*views[at + 1 :], *views))
+    has_pair = state.run.network.hidden and state.run.network.sizes[-2] == 2
+    ahead = (view for view in (*views[at + 1 :], *views) if view != "hidden" or has_pair)
+    following = map(state.viewing, ahead)
     # On a big terminal some are there all along, and need no turn of their own.
     return next(each for each in following if each.panels != state.panels)
 

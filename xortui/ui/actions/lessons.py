@@ -168,7 +168,10 @@ def _ask(state: State, taking: Taking) -> State:
         title = f"{state.notation.symbol(taking.hidden)} is"
         return opened(state, Menu(title, accept=accept, anchor="below the lesson"))
     options = tuple(Option(f"{n}  {text}", choosing(n)) for n, text in enumerate(step.options, 1))
-    return opened(state, Menu("Your answer", options, accept, anchor="below the lesson"))
+    return opened(
+        state,
+        Menu("Your answer: its number, or the arrows", options, accept, anchor="below the lesson"),
+    )
 
 
 def hint(state: State) -> State:

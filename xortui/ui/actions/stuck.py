@@ -23,11 +23,16 @@ def ask_starts(state: State) -> State:
             state, [setup] if text == "alone" else [setup, other_setup(setup, text.strip())]
         )
 
-    others = [dashed((setup.layers[0], size, setup.layers[-1])) for size in (2, 4, 8)]
-    choices = {"alone": f"just {setup.shape}"} | {
-        each: f"beside {setup.shape}" for each in others if each != setup.shape
+    others = {dashed((setup.layers[0], size, setup.layers[-1])): size for size in (2, 4, 8)}
+    choices = {
+        "alone": "this setup only",
+        **{
+            shape: f"compare with {size} hidden neurons"
+            for shape, size in others.items()
+            if shape != setup.shape
+        },
+        f"rate={typed_figure(2 * setup.rate)}": "compare with that rate",
     }
-    choices[f"rate={typed_figure(2 * setup.rate)}"] = "beside twice the rate"
     title = f"{STARTS:,} random starts, {state.iterations:,} iterations each"
     return drop_down(state, title, choices, "alone", accept)
 

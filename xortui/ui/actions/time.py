@@ -2,10 +2,10 @@
 
 from xortui.engine.quantities import owner
 from xortui.engine.run import MAX_ITERATIONS
-from xortui.explain.figures import read_count
+from xortui.explain.figures import read_count, typed_figure
 from xortui.ui import steps
 from xortui.ui.actions.menus import drop_down
-from xortui.ui.actions.runs import remembered, showing
+from xortui.ui.actions.runs import changed, remembered, showing
 from xortui.ui.actions.training import advanced, play, training_to
 from xortui.ui.state import Action, State, Task
 
@@ -56,11 +56,15 @@ def rewind(state: State) -> State:
     end = state.run.go_to(state.run.history.end.iteration)
     if not end.iteration:
         return state.saying("This is already the start.")
-    state = jump_to(0)(state).but(earlier=end)
-    return state.saying(
-        "Back at the same starting weights. Try another rate with `e`, then `t`: the old curve "
-        "stays."
-    )
+    rate, state = state.run.rate, jump_to(0)(state).but(earlier=end)
+    if rate != state.run.rate:  # chosen just before rewinding, so it is the one to try
+        state, advice = (
+            changed(state, state.run.with_rate(rate)),
+            f"`t` tries rate {typed_figure(rate)}",
+        )
+    else:
+        advice = "Try another rate with `e`, then `t`"
+    return state.saying(f"Back at the same starting weights. {advice}: the old curve stays.")
 
 
 def _at_stop(state: State, index: int) -> State:

@@ -18,6 +18,7 @@ from xortui.ui.state import State
 
 Lines = list[list[Piece]]
 _GAP = 4
+_LETTERS = "r: rate  O: output  net: weighted sum  delta: which way net should move"
 _PARTS = {"net": "net input", "out": "output", "weight": "new value", "bias": "new value"}
 
 
@@ -61,6 +62,8 @@ def draw_equations(area: Area, state: State) -> None:
         extras = [_deltas_so_far(state)]
     elif notation.is_gradient and not state.is_big:
         extras = extras[1:]
+    elif extras and not state.is_big and not state.lesson:
+        extras = [_LETTERS, *extras[1:]]
     body.extras(len(lines) + (len(lines) + 1 < body.height), extras, "faint")
 
 

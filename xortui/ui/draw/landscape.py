@@ -52,10 +52,15 @@ def draw_slope(area: Area, state: State) -> None:
     step = 1e-4 * max(abs(here), 1)
     left, right = errors_with(run, {parameter: np.array([here - step, here + step])})
     if min(left, right) >= run.error * (1 - 1e-12):
-        way = "level here: no small nudge helps"
+        way = "level here: try another weight"
+    elif (
+        errors_with(run, {parameter: np.array([here + math.copysign(state.nudge, left - right)])})
+        >= run.error
+    ):
+        way = "a nudge overshoots: `z` makes it smaller"
     else:
         way = "◀ downhill: press `-`" if left < right else "▶ downhill: press `+`"
-    caption = f"◆ you. {way}. Other weights held still."
+    caption = f"◆ you; {way}. Other weights held still."
     top = round_up(max(float(errors.max()), 0.1))
     bottom = min(math.floor(errors.min() / top * 10), 8) * top / 10  # so that a valley has depth
     plot = Plot(body.part(height=body.height - body.lines_for(caption)), across, (bottom, top), 6)

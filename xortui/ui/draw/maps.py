@@ -36,8 +36,8 @@ def input_plot(area: Area, table: Table, names: Sequence[str]) -> Plot:
     return plot
 
 
-def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> None:
-    """● for the rows that want a high output, ○ for a low one, ◆ where both share a cell."""
+def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> bool:
+    """● for the rows that want a high output, ○ for a low one, ◆ (and True) if both meet."""
     cells: dict[tuple[int, int], set[bool]] = {}
     columns, rows = (np.rint(a).astype(int).tolist() for a in (plot.columns(xs), plot.rows(ys)))
     for cell, high in zip(zip(columns, rows, strict=True), on.tolist(), strict=True):
@@ -47,6 +47,7 @@ def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> No
         for (x, y), kinds in cells.items():
             mark = "◆" if len(kinds) > 1 else "●" if True in kinds else "○"
             clear.put(x - len(pad), y, f"{pad}{mark}{pad}", "note")
+    return any(len(kinds) > 1 for kinds in cells.values())
 
 
 def points_key(area: Area, y: int, table: Table, output: int) -> int:
@@ -128,7 +129,7 @@ def draw_hidden_space(area: Area, state: State) -> None:
     weights = [run.values[Parameter(neuron, source)] for source in pair]
     bias = run.values.get(Parameter(neuron), 0.0)
     plot.straight([*weights, bias - _net_input_for(state, neuron, halfway)], "weight")
-    draw_points(plot, xs, ys, on)
+    overlap = ["◆ is an overlap of both kinds."] * draw_points(plot, xs, ys, on)
     y = points_key(legend, 0, table, output)
     line = "***" if state.ascii_only else "⠒⠒⠒"
     legend.line(0, y, [(line, "weight"), (f" {labels[neuron]} = {short(halfway)}", "")])
@@ -138,9 +139,7 @@ def draw_hidden_space(area: Area, state: State) -> None:
         caption = "Some line could separate them; this one does not yet."
     else:
         caption = "No line separates the rows yet."
-    legend.extras(
-        y + 1, [caption, "Each row sits at its two hidden outputs; ◆ is ○ on ●."], "faint"
-    )
+    legend.extras(y + 1, [caption, *overlap, "Each row sits at its two hidden outputs."], "faint")
 
 
 def _net_input_for(state: State, neuron: str, output: float) -> float:

@@ -186,4 +186,6 @@ def draw_reading_aid(area: Area, state: State) -> None:
     for y, (sample, name) in enumerate([*lines, ("[+…]", "focused weight")], 1):
         area.put(0, y, area.shortened(sample, 9), "")
         area.put(10, y, name, "faint")
-    area.extras(len(lines) + 3, ["Values flow left to right."], "faint")
+    area.extras(
+        len(lines) + 3, [f"{state.run.setup.shape}: neurons in each layer, left to right."], "faint"
+    )

@@ -9,7 +9,7 @@ from xortui.ui.state import State
 def guide(state: State) -> tuple[str, str]:
     if state.walk is not None:
         return "One calculation at a time: `.` next, `,` back, `space` plays, an arrow leaves.", ""
-    return "The sums of the next iteration. Move to any neuron or weight; `n` applies them.", ""
+    return "The next iteration's sums. Arrows choose, `n` applies, `?` explains the letters.", ""
 
 
 def draw(area: Area, state: State) -> None:
