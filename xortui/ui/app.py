@@ -20,7 +20,7 @@ from xortui.ui.state import Action, State, Task, first_state
 from xortui.ui.surface import Surface, changes
 from xortui.ui.terminal import TerminalApp
 
-_BREATH = 0.001  # between two steps of a task that runs flat out, so that keys get in
+_STINT, _BREATH = 0.01, 0.001  # a task that runs flat out works, then lets keys in
 _FRAME = 0.1  # between two paints of such a task
 _RETRY = 0.02  # before looking again at a terminal that was behind
 _REPEAT, _STALE = 0.025, 0.2  # a held key's period, and how far it may lag
@@ -162,9 +162,17 @@ class Tutor(TerminalApp, inherit_bindings=False):
             timer.stop()
         self._ticking, self._timers_of_task = task, []
         if task:
-            self._every(task.interval or _BREATH, lambda: self.apply(events.tick, by_hand=False))
+            self._every(task.interval or _BREATH, self._work)
             if not task.interval:
                 self._every(_FRAME, self._paint_soon)
+
+    def _work(self) -> None:
+        until, before = time.monotonic() + _STINT, None
+        while self.state is not before and time.monotonic() < until:
+            before = self.state
+            self.apply(events.tick, by_hand=False)
+            if not self.state.task or self.state.task.interval:
+                break
 
     def _every(self, interval: float, callback: Callable[[], None]) -> None:
         self._timers_of_task.append(self.set_interval(interval, callback))
