@@ -273,6 +273,8 @@ def _diagnosed(wrong: Judgement, answer: Answer, suspects: list[Attempt]) -> Jud
         steps = _listed([*map(notation.symbol, places[::-1])], "and")
         where = f"in {steps if len(places) <= 3 else 'the steps that lead here'} "
     signs = "Check each minus sign, and that the miss is desired − actual"
+    if places[0].kind != "delta" or j not in notation.setup.network.outputs:
+        signs = "Check the sign of each number in it"
     if notation.is_gradient:
         signs = "In this notation δ = −delta: the miss is ŷ − y, and a gradient is subtracted"
     said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs)

@@ -13,6 +13,8 @@ def draw_starts(area: Area, state: State) -> None:
     failed = any(each.packed_failures for each in state.starts)
     first = state.starts[0].setup if state.starts else state.run.setup
     title = f"many starts, at rate {typed_figure(first.rate)}"
+    if {each.setup.bias for each in state.starts} == {"none"}:
+        title += ", with no biases"  # or a 2-2-1 that never solves would mislead
     body = area.titled(title, [("f", "key", "f"), (" open a failed one", "", "f")] * failed)
     if not state.starts:
         body.paragraph(
