@@ -4,26 +4,21 @@ import json
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from xortui.engine.errors import InputError, quoted
 from xortui.files.disk import read_text, write_file
+from xortui.files.versioned import Format, Header
 from xortui.tutor.course import Course
 from xortui.tutor.evidence import Evidence
 from xortui.tutor.marking import mark, marked_steps
 from xortui.tutor.progress import Attempt, Progress
 from xortui.tutor.students import file_stem, fingerprint, student_id
 
-FORMAT, VERSION = "xortui-handin", 1
+FORMAT = Format("xortui-handin", 1, "a hand-in")
 
 
-class _Header(Struct, frozen=True):
-    format: str
-    version: int
-
-
-class Handin(_Header, frozen=True):
+class Handin(Header, frozen=True):
     lab: str
     tasks: str  # see `tasks_digest`
     student: str
@@ -67,19 +62,8 @@ def handin_path(course: Course, student: str, folder: Path) -> Path:
 
 def load_handin(path: Path) -> Handin:
     """Anybody's hand-in, for any lab."""
-    text = read_text(path)
-    try:
-        header = msgspec.json.decode(text, type=_Header)
-        if header.format != FORMAT:
-            raise InputError(f"its format is not {FORMAT}")
-        if header.version <= VERSION:
-            handin = msgspec.json.decode(text, type=Handin)
-            return replace(handin, student=student_id(handin.student))
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        cause = str(error).rstrip(".")
-        raise InputError(f"{path} is damaged or not a hand-in: {cause}.") from None
-    raise InputError(
-        f"{path} was written by a newer xortui (format version {header.version}). Upgrade."
+    return FORMAT.decode(
+        read_text(path), path, Handin, lambda each: replace(each, student=student_id(each.student))
     )
 
 
@@ -107,7 +91,14 @@ def write_handin(path: Path, course: Course, student: str, progress: Progress) -
     stored = read_handin(path, course, student)
     progress = stored.merged_with(progress)
     course = course.for_student(student)
-    head = FORMAT, VERSION, course.id, tasks_digest(course), course.student, numbers_digest(course)
+    head = (
+        FORMAT.name,
+        FORMAT.version,
+        course.id,
+        tasks_digest(course),
+        course.student,
+        numbers_digest(course),
+    )
     handin = Handin(*head, progress.done, progress.attempts, progress.evidence)
     write_file(path, _laid_out(handin).encode(), overwrite=True)
 

@@ -14,15 +14,11 @@ from xortui.engine.errors import InputError
 from xortui.engine.history import Curve, History, Moment, is_checkpoint, packed
 from xortui.engine.run import MAX_ITERATIONS, Run
 from xortui.engine.setup import Setup
+from xortui.files.versioned import Format, Header
 
-FORMAT, VERSION = "xortui-run", 1
+FORMAT = Format("xortui-run", 1, "a saved run")
 MAX_SAVED_BYTES = 100_000_000  # above the limit for other files: every edit is kept
 _NUMBERS_KEPT = 80_000  # roughly, in checkpoints that replaying could rebuild
-
-
-class _Header(Struct):
-    format: str
-    version: Annotated[int, Meta(ge=1)]
 
 
 class _Moment(Struct, omit_defaults=True):
@@ -33,7 +29,7 @@ class _Moment(Struct, omit_defaults=True):
     edited: bool = False
 
 
-class _File(_Header):
+class _File(Header, frozen=True):
     setup: Setup
     now: _Moment
     end: _Moment
@@ -60,8 +56,8 @@ def encode(saved: Saved) -> bytes:
     ]
     return msgspec.json.encode(
         _File(
-            FORMAT,
-            VERSION,
+            FORMAT.name,
+            FORMAT.version,
             run.setup,
             _stored(run.now),
             _stored(history.end),
@@ -74,19 +70,7 @@ def encode(saved: Saved) -> bytes:
 
 
 def decode(data: bytes | str, path: Path) -> Saved:
-    try:
-        header = msgspec.json.decode(data, type=_Header)
-        if header.format != FORMAT:
-            raise InputError(f"its format is not {FORMAT}")
-        if header.version <= VERSION:
-            file = msgspec.json.decode(data, type=_File)
-            return Saved(_run(file), file.view, path)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        cause = str(error).replace(". - at", " - at").rstrip(".")
-        raise InputError(f"{path} is damaged or not a saved run: {cause}.") from None
-    raise InputError(
-        f"{path} was saved by a newer xortui (format version {header.version}). Upgrade to open it."
-    )
+    return FORMAT.decode(data, path, _File, lambda file: Saved(_run(file), file.view, path))
 
 
 def _stored(moment: Moment) -> _Moment:

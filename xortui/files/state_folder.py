@@ -20,9 +20,10 @@ from xortui import __version__
 from xortui.engine.errors import InputError
 from xortui.files import saved
 from xortui.files.disk import cause, read_bytes, write_file
+from xortui.files.versioned import Format, Header
 from xortui.tutor.progress import Progress
 
-FORMAT, VERSION = "xortui-progress", 1
+FORMAT = Format("xortui-progress", 1, "a record of progress")
 _ABANDONED = 86_400  # seconds after which a half-written file has no writer left
 
 
@@ -62,20 +63,15 @@ class Profile(Struct, frozen=True):
         return Profile(progress, max(self.problems, newer.problems), max(self.theme, newer.theme))
 
 
-class _Header(Struct):
-    format: str
-    version: int
-
-
-class _ProfileFile(_Header):
+class _ProfileFile(Header, frozen=True):
     profile: Profile
 
 
-class _Viewed(_Header):
+class _Viewed(Header, frozen=True):
     view: dict[str, Any]
 
 
-_File = TypeVar("_File", bound=_Header)
+_File = TypeVar("_File", bound=Header)
 
 
 def state_folder() -> Path:
@@ -93,15 +89,8 @@ def _newest_first(folder: Path, pattern: str) -> list[Seen]:
     return []
 
 
-def _read(path: Path, kind: type[_File], format: str, version: int) -> _File:
-    data, fault = read_bytes(path, saved.MAX_SAVED_BYTES), "is damaged"
-    with suppress(msgspec.DecodeError, ValueError, RecursionError):
-        header = msgspec.json.decode(data, type=_Header)
-        if header.format == format and header.version <= version:
-            return msgspec.json.decode(data, type=kind)
-        if header.format == format:
-            fault = "was saved by a newer xortui"
-    raise InputError(f"{path} {fault}.")
+def _read(path: Path, kind: type[_File], format: Format) -> _File:
+    return format.decode(read_bytes(path, saved.MAX_SAVED_BYTES), path, kind, lambda file: file)
 
 
 def _make_folders() -> None:
@@ -143,7 +132,7 @@ def views(runs: list[Seen]) -> Iterator[tuple[Seen, dict[str, Any] | None]]:
     """Each run's `view`, which is quicker to read than the run. None if it cannot be read."""
     for seen in runs:
         try:
-            yield seen, _read(seen.path, _Viewed, saved.FORMAT, saved.VERSION).view
+            yield seen, _read(seen.path, _Viewed, saved.FORMAT).view
         except InputError:
             yield seen, None
 
@@ -177,7 +166,7 @@ def read_profile() -> tuple[Profile, list[Seen], list[str]]:
     faults: list[str] = []
     for seen in reversed(_newest_first(state_folder(), "progress*.json")):
         try:
-            profile = profile.merged_with(_read(seen.path, _ProfileFile, FORMAT, VERSION).profile)
+            profile = profile.merged_with(_read(seen.path, _ProfileFile, FORMAT).profile)
             read, faults = [*read, seen], []  # damage older than a good file has been named before
         except InputError as error:
             if Seen.now(seen.path).stamp is None:  # another copy has just carried on from it
@@ -188,7 +177,7 @@ def read_profile() -> tuple[Profile, list[Seen], list[str]]:
 
 def write_profile(profile: Profile) -> None:
     stored, read, _ = read_profile()
-    file = _ProfileFile(FORMAT, VERSION, stored.merged_with(profile))
+    file = _ProfileFile(FORMAT.name, FORMAT.version, stored.merged_with(profile))
     _write_new(state_folder(), "progress-", msgspec.json.encode(file))
     for seen in read:
         seen.remove_if_unchanged()

@@ -1,0 +1,42 @@
+"""Reads any of xortui's stored JSON files, each of which opens with its format and version."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from xortui.engine.errors import InputError
+
+_File = TypeVar("_File")
+_Result = TypeVar("_Result")
+
+
+class Header(Struct, frozen=True):
+    format: str
+    version: Annotated[int, Meta(ge=1)]
+
+
+class Format(Struct, frozen=True):
+    name: str
+    version: int
+    noun: str  # such as "a saved run"
+
+    def decode(
+        self, data: bytes | str, path: Path, kind: type[_File], use: Callable[[_File], _Result]
+    ) -> _Result:
+        """What `use` makes of the file. If it raises InputError, the file counts as damaged."""
+        try:
+            header = msgspec.json.decode(data, type=Header)
+            if header.format != self.name:
+                raise InputError(f"its format is not {self.name}")
+            if header.version <= self.version:
+                return use(msgspec.json.decode(data, type=kind))
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            cause = str(error).replace(". - at", " - at").rstrip(".")
+            raise InputError(f"{path} is damaged or not {self.noun}: {cause}.") from None
+        raise InputError(
+            f"{path} was saved by a newer xortui (format version {header.version}). "
+            "Upgrade to open it."
+        )
