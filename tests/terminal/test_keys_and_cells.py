@@ -74,3 +74,11 @@ def test_the_changes_leave_what_a_whole_repaint_would(theme, frames):
 @pytest.mark.parametrize("colours", [0, 8, 256])
 def test_the_focus_is_reversed_in_every_theme(theme, colours):
     assert "7" in codes_for(theme, "weight reverse", colours)[2:-1].split(";")[:3]
+
+
+@pytest.mark.parametrize("waits", [True, False])
+def test_the_terminals_answer_may_come_between_the_halves_of_a_key(waits):
+    keyboard = Keyboard()
+    keys = [*keyboard.feed(b"\x1b"), *(keyboard.give_up() if waits else ())]
+    keys += [*keyboard.feed(b"\x1b[5;1R"), *keyboard.feed(b"[1;2C")]
+    assert keys == [b"\x1b", b"\x1b[5;1R", b"\x1b[1;2C"]

@@ -16,7 +16,7 @@ from xortui.ui.state import SCREENS, SMALLEST, Help, Menu, State
 _SCREENS: dict[str, ModuleType] = dict(
     zip(SCREENS, (tables, playground, train, inspect, learn), strict=True)
 )
-_LONGEST_NOTICE = 4
+_LONGEST_BANNER = 8  # rows, with any lesson
 
 
 @np.errstate(all="ignore")  # huge weights overflow a picture's axes, and a warning would print
@@ -92,8 +92,8 @@ def _banner(area: Area, state: State) -> int:
     rows = max(area.lines_for(text), 2 * state.is_big) if text else 0
     if state.notice:
         text, tone = state.notice.text, state.notice.tone
-        if area.lines_for(text) > _LONGEST_NOTICE:
-            text = area.shortened(text, (area.width - 12) * (_LONGEST_NOTICE - 1))
+        if area.lines_for(text) > _LONGEST_BANNER - used:
+            text = area.shortened(text, (area.width - 12) * (_LONGEST_BANNER - used - 1))
     return max(area.paragraph(used, text, tone) if text else used, used + rows)
 
 

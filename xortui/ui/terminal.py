@@ -53,10 +53,10 @@ class Keyboard:
         return 0.05 if self.waiting == b"\x1b" else 1.0
 
     def feed(self, data: bytes) -> Iterator[bytes]:
-        if self._after_escape and data.startswith(b"["):  # a slow link cut an arrow key in two
-            data = b"\x1b" + data
-        data, at, self._after_escape = self.waiting + data, 0, False
+        data, at = self.waiting + data, 0
         while at < len(data):
+            if self._after_escape and data.startswith(b"[", at):  # a slow link cut a key in two
+                data, at = b"\x1b" + data[at:], 0
             if data.startswith(_PASTE_START, at):
                 if (end := data.find(_PASTE_END, at)) < 0:
                     break
@@ -67,6 +67,8 @@ class Keyboard:
             if not whole and _UNFINISHED.match(data, at) and not _is_text(data[at:]):
                 break
             if found := whole or _CHARACTER.match(data, at):
+                if not _ANSWER.match(found[0]):  # which can come between the two halves
+                    self._after_escape = data.startswith(b"\x1b\x1b", at)
                 yield found[0]
                 at = found.end()
         self.waiting = data[at:]
