@@ -50,6 +50,11 @@ class Network(Struct, frozen=True, dict=True):
     def has_bias(self) -> bool:
         return self.bias != "none"
 
+    @property
+    def has_hidden_pair(self) -> bool:
+        """Whether the outputs are fed by exactly two hidden neurons, which a plane can show."""
+        return len(self.sizes) > 2 and self.sizes[-2] == 2
+
     def sources(self, neuron: str) -> tuple[str, ...]:
         return () if neuron in self.inputs else self.layers[self.depth[neuron] - 1]
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from xortui.engine.errors import InputError, quoted
 
@@ -86,3 +87,8 @@ def read_layers(text: str) -> list[int]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from xortui.engine.errors import InputError, quoted
 from xortui.engine.table import MAX_ROWS, Table
-from xortui.explain.figures import counted
+from xortui.explain.figures import counted, listed
 from xortui.explain.spelling import printable
 from xortui.files.cells import MAX_CELLS, MAX_TITLE_LINES, Line, cut, worth
 
@@ -96,7 +96,7 @@ def read_sheet(text: str) -> Sheet:
 def numbered(noun: str, numbers: Sequence[int]) -> str:
     """Such as "lines 2, 3 and 7"."""
     words = [*map(str, numbers[:6]), *([f"{len(numbers) - 6:,} more"] if numbers[6:] else [])]
-    return f"{noun}s {', '.join(words[:-1])} and {words[-1]}" if words[1:] else f"{noun} {words[0]}"
+    return f"{noun}{'s' if words[1:] else ''} {listed(words)}"
 
 
 def _tidy(name: str) -> str:

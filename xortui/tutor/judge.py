@@ -19,6 +19,7 @@ from xortui.engine.quantities import MOMENTUM, RATE, Parameter, net, out
 from xortui.engine.terms import Quantity
 from xortui.engine.worked import Worked
 from xortui.explain.equation import Explained, explain
+from xortui.explain.figures import listed
 from xortui.explain.notation import Notation
 from xortui.tutor.mistakes import MISTAKES
 from xortui.tutor.names import read_quantity
@@ -185,7 +186,7 @@ def judge(
         used = [each for each in slips if each in attempt.start]
         if not used or attempt.earlier is not theirs:
             return right
-        message = f"Right, carrying on from your {_listed([*map(notation.symbol, used)], 'and')}."
+        message = f"Right, carrying on from your {listed([*map(notation.symbol, used)])}."
         return replace(right, message=message, likely=attempt, follows_slip=True)
 
     if attempt := next((each for each in sound if each.fits(answer)), None):
@@ -260,7 +261,7 @@ def _diagnosed(wrong: Judgement, answer: Answer, suspects: list[Attempt]) -> Jud
             wrong, message="Not right, and none of the usual mistakes gives that number."
         )
     if len(names) > 1:
-        message = f"Not right. More than one mistake gives that number: {_listed(names, 'or')}."
+        message = f"Not right. More than one mistake gives that number: {listed(names, 'or')}."
         return replace(wrong, message=message)
     mistake, places = MISTAKES[names[0]], suspects[0].working.places
     j = places[0].neuron
@@ -270,7 +271,7 @@ def _diagnosed(wrong: Judgement, answer: Answer, suspects: list[Attempt]) -> Jud
     before = [at for at in places if at != wrong.quantity and notation.shows(at)]
     where = ""
     if before:
-        steps = _listed([*map(notation.symbol, places[::-1])], "and")
+        steps = listed([*map(notation.symbol, places[::-1])])
         where = f"in {steps if len(places) <= 3 else 'the steps that lead here'} "
     signs = "Check each minus sign, and that the miss is desired − actual"
     if places[0].kind != "delta" or j not in notation.setup.network.outputs:
@@ -280,7 +281,3 @@ def _diagnosed(wrong: Judgement, answer: Answer, suspects: list[Attempt]) -> Jud
     said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs)
     message = f"It looks as if {where}you {said}"
     return replace(wrong, mistake=names[0], message=message, likely=suspects[0])
-
-
-def _listed(words: list[str], last: str) -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]

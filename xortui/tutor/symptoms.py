@@ -13,7 +13,7 @@ from xortui.engine.quantities import Parameter
 from xortui.engine.run import Run
 from xortui.engine.separate import dividing_line
 from xortui.engine.setup import Setup
-from xortui.explain.figures import counted, figure
+from xortui.explain.figures import counted, figure, listed
 
 LARGE_INPUT = 10
 FLAT = 0.02  # an output within this share of its range from either end is saturated
@@ -131,7 +131,7 @@ def twins(run: Run) -> Symptom | None:
     return Symptom(
         "identical-neurons",
         "Some hidden neurons are identical, so they do the work of one.",
-        f"{_listed(max(alike, key=len))} have the same weights in and out, so they get the same "
+        f"{_a_few(max(alike, key=len))} have the same weights in and out, so they get the same "
         f"updates and never part. E is {figure(run.error, 3)}.",
         tuple(neuron for group in alike for neuron in group),
     )
@@ -158,7 +158,7 @@ def dead(run: Run) -> Symptom | None:
     return Symptom(
         "dead-neurons",
         "A ReLU neuron that is off for every row is dead: its slope is 0, so it cannot learn.",
-        f"{_listed(off)} {'give' if off[1:] else 'gives'} 0 for every training row: {len(off)} of "
+        f"{_a_few(off)} {'give' if off[1:] else 'gives'} 0 for every training row: {len(off)} of "
         f"{counted(len(relus), 'ReLU neuron')}. E is {figure(run.error, 3)}.",
         tuple(off),
     )
@@ -192,7 +192,7 @@ def saturated(run: Run) -> Symptom | None:
         )
     elif stiff:
         part = math.floor(100 * np.mean([share[name] for name in stiff[0]]))
-        seen = f"{part}% of the outputs of {_listed(stiff[0])} are almost at their limit"
+        seen = f"{part}% of the outputs of {_a_few(stiff[0])} are almost at their limit"
     else:
         return None
     why = "their net inputs are so far from 0 that they barely learn"
@@ -205,7 +205,5 @@ def saturated(run: Run) -> Symptom | None:
     )
 
 
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > 4:
-        return f"{', '.join(names[:3])} and {len(names) - 3} more"
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _a_few(names: Sequence[str]) -> str:
+    return listed([*names[:3], f"{len(names) - 3} more"] if len(names) > 4 else names)

@@ -65,10 +65,9 @@ def help_pages(state: State) -> int:
 
 
 def _tabs(area: Area, state: State) -> None:
-    x = -1
+    x, area = -1, area.scrolling()
     for number, screen in enumerate(SCREENS, 1):
         name, key = screen.capitalize(), str(number)
-        area = area.scrolling()
         if screen == state.screen:
             x = area.put(max(x, 0), 0, f"[{key} {name}]", "key reverse", key)
         else:

@@ -76,7 +76,7 @@ def follow_back(state: State) -> State:
 def next_view(state: State) -> State:
     state, views = state.but(hover=None), VIEWS[state.screen]
     at = views.index(state.view)
-    has_pair = state.run.network.hidden and state.run.network.sizes[-2] == 2
+    has_pair = state.run.network.has_hidden_pair
     ahead = (view for view in (*views[at + 1 :], *views) if view != "hidden" or has_pair)
     following = map(state.viewing, ahead)
     # On a big terminal some are there all along, and need no turn of their own.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -18,15 +17,10 @@ if TYPE_CHECKING:  # these are slow to load, and most starts need none of them
     from xortui.tutor.progress import Progress
 
 
-@cache
-def _built_in() -> Course:
+def course_of(state: State) -> Course:
     from xortui.files.lessons import load_course
 
-    return load_course()
-
-
-def course_of(state: State) -> Course:
-    return state.lab or _built_in()
+    return state.lab or load_course()
 
 
 def open_lesson(number: int) -> Action:
@@ -111,7 +105,7 @@ def _recorded(state: State, progress: Progress) -> State:
 def answer_or_go_on(state: State) -> State:
     taking = state.lesson
     if taking is None:
-        return state.but(screen="learn").saying("Choose a lesson, and press `enter`.")
+        return state
     step, goal = taking.step, taking.step.goal
     if taking.point is not None:
         return _next_step(state, taking)

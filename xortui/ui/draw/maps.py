@@ -102,7 +102,7 @@ def draw_hidden_space(area: Area, state: State) -> None:
     run, network, table = state.run, state.run.network, state.run.setup.table
     body = area.titled("hidden space")
     pair = network.layers[-2]
-    if not network.hidden or len(pair) != 2:
+    if not network.has_hidden_pair:
         body.paragraph(
             0,
             "This picture has an axis for each hidden neuron, so the last hidden layer must have "

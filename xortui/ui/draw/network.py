@@ -55,8 +55,9 @@ def scene_for(state: State) -> Scene:
 
     subject = state.subject
     if isinstance(subject, Parameter) and not reached:
-        used = {subject.old, out(subject.source)}
-        used |= {delta(subject.neuron)} if state.screen == "inspect" else set()
+        used = used_by(state, subject.update)
+        if state.screen != "inspect":  # the others are about the forward pass
+            used.discard(delta(subject.neuron))
     else:
         used = used_by(state, front) if front else set()
     focus = (owner(reached) or None) if reached else state.focus
