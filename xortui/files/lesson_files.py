@@ -1,7 +1,7 @@
 """Reads lesson files: the built-in course, and an instructor's lab. See docs/lessons.md."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -21,7 +21,8 @@ from xortui.tutor.course.maths import with_maths
 from xortui.tutor.course.proofread import check_step
 from xortui.tutor.course.staging import Staging
 from xortui.tutor.course.starting_networks import OWN, Recipe, Requirement, StartingNetwork
-from xortui.tutor.course.steps import SCREENS, VIEWS, Course, Lesson, LessonStep
+from xortui.tutor.course.steps import Course, Lesson, LessonStep
+from xortui.tutor.course.views import ALL_VIEWS, VIEWS
 
 FORMAT, VERSION = "xortui-lessons", 2
 MAX_STEPS = 300
@@ -170,7 +171,7 @@ def _check_id(name: str) -> None:
         )
 
 
-def _check_words(**given: tuple[str, tuple[str, ...]]) -> None:
+def _check_words(**given: tuple[str, Collection[str]]) -> None:
     for key, (word, known) in given.items():
         if word and word not in known:
             raise unknown(key, word, known)
@@ -212,7 +213,9 @@ def _requirements(step: LessonStep) -> Iterator[Requirement]:
 def _step(
     step: _Step, key: str, before: LessonStep | None, file: _File, folder: Path
 ) -> LessonStep:
-    _check_words(screen=(step.screen or " ", SCREENS), view=(step.view, VIEWS), own=(step.own, OWN))
+    _check_words(
+        screen=(step.screen or " ", VIEWS), view=(step.view, ALL_VIEWS), own=(step.own, OWN)
+    )
     with naming("goal"):
         goal = _goal(step.goal)
     if step.marks is not None and not goal.earns_mark:
@@ -276,8 +279,8 @@ def _goal(keys: dict[str, Any]) -> Goal:
         with naming("looking"):
             looking = _read(Looking, keys["looking"])
             _check_words(
-                screen=(looking.screen, SCREENS),
-                view=(looking.view, VIEWS),
+                screen=(looking.screen, VIEWS),
+                view=(looking.view, ALL_VIEWS),
                 notation=(looking.notation, CHOICES["notation"]),
             )
     if type(answer := keys.get("answer")) in (int, float):

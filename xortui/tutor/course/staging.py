@@ -3,15 +3,11 @@
 from msgspec import Struct
 
 from xortui.engine.errors import InputError, unknown
+from xortui.tutor.course.views import ALL_VIEWS, BESIDE
 
-BESIDE = ("map", "hidden", "surface", "neuron", "confusion")  # these sit beside the network
-BELOW = (
-    *("equations", "sums", "curve", "slope", "matrices", "check", "starts"),
-    *("depth", "epochs", "data"),
-)
 CONTROLS = ("iteration", "row", "rate", "nudge", "notation")
 DETAILS = ("preset", "deltas", "tangent", "conclusion", "points")
-PARTS = ("network", "rows", *BESIDE, *BELOW, *CONTROLS, *DETAILS)
+PARTS = ("network", "rows", *ALL_VIEWS, *CONTROLS, *DETAILS)
 SUPPORTS = ("numbers", "symbols", "none")
 
 
@@ -31,9 +27,8 @@ class Staging(Struct, frozen=True):
     @property
     def panels(self) -> tuple[str, str]:
         """The last that it names for below the network, and for beside it; "" for none."""
-        named = self.show or ()
-        below, beside = ([part for part in named if part in kind] for kind in (BELOW, BESIDE))
-        return ("", *below)[-1], ("", *beside)[-1]
+        last = {view in BESIDE: view for view in self.show or () if view in ALL_VIEWS}
+        return last.get(False, ""), last.get(True, "")
 
     def check(self) -> None:
         for part in (*(self.show or ()), *self.reveal):

@@ -15,23 +15,6 @@ from xortui.tutor.course.records.students import student_id
 from xortui.tutor.course.staging import Staging
 from xortui.tutor.course.starting_networks import StartingNetwork, at_row
 
-SCREENS = ("tables", "playground", "train", "inspect")
-VIEWS = (
-    "equations",
-    "curve",
-    "map",
-    "hidden",
-    "slope",
-    "surface",
-    "matrices",
-    "check",
-    "starts",
-    "neuron",
-    "confusion",
-    "depth",
-    "epochs",
-    "data",
-)
 LONGEST_TEXT = 225  # three lines of the panel
 LONGEST_STAGED_TEXT = 290  # a step that chooses its pictures has room for four
 

@@ -5,11 +5,11 @@ from xortui.engine.network import Network
 from xortui.engine.quantities import Parameter
 from xortui.explain.equation import explain
 from xortui.explain.numbers import figure
+from xortui.tutor.course.views import VIEWS, suitable_views, why_not
 from xortui.ui.actions.menus import opened
 from xortui.ui.state import Action, State
 from xortui.ui.state.dialogs import Menu, Option
 from xortui.ui.state.targets import Pick, Subject, source_of
-from xortui.ui.state.views import VIEWS, suitable_views, why_not
 
 
 def go_to_screen(screen: str) -> Action:

@@ -7,10 +7,10 @@ from xortui.engine.setup import MAX_SEED
 from xortui.explain.notation import NOTATIONS
 from xortui.explain.numbers import typed_figure
 from xortui.explain.sentences import SIGN_NOTE
+from xortui.tutor.course.views import suitable_views
 from xortui.ui.actions.menus import drop_down
 from xortui.ui.saving.visits import making_way_for
 from xortui.ui.state import State, first_focus
-from xortui.ui.state.views import suitable_views
 
 _UNDO_DEPTH = 100
 

@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from xortui.tutor.course.goals import subject_name, subjects
+from xortui.tutor.course.views import VIEWS
 from xortui.ui.state import SCREENS, State
 from xortui.ui.state.scene import stops
-from xortui.ui.state.views import VIEWS
 
 
 class _Place(Struct):

@@ -7,6 +7,7 @@ from textual.containers import Horizontal
 
 from xortui.engine.quantities import ROW_ERROR
 from xortui.explain.numbers import typed_figure
+from xortui.tutor.course.views import why_not
 from xortui.ui.actions.stuck import SWEEPING
 from xortui.ui.draw.bars import Control, draw_controls
 from xortui.ui.draw.canvas import Area
@@ -28,7 +29,6 @@ from xortui.ui.draw.sums import draw_sums
 from xortui.ui.screens.base import Frame
 from xortui.ui.state import State
 from xortui.ui.state.scene import Scene
-from xortui.ui.state.views import why_not
 from xortui.ui.widgets.picture import Picture
 
 _OF_A_SCENE = {

@@ -16,12 +16,12 @@ from xortui.engine.run import Run
 from xortui.engine.symbolic.terms import Quantity
 from xortui.explain.notation import Notation
 from xortui.tutor.course.records.progress import Progress
-from xortui.tutor.course.staging import AS_USUAL, BESIDE, Staging
+from xortui.tutor.course.staging import AS_USUAL, Staging
+from xortui.tutor.course.views import BESIDE, VIEWS, suitable_views
 from xortui.tutor.practice.record import Record
 from xortui.ui.state.dialogs import Dialog, Notice
 from xortui.ui.state.scene import Scene, later_than, stops
 from xortui.ui.state.targets import Subject
-from xortui.ui.state.views import VIEWS, suitable_views
 
 if TYPE_CHECKING:  # these are slow to load, and most starts need none of them
     from xortui.engine.sweep import Sweep
@@ -98,7 +98,7 @@ class OpenStep(Struct, frozen=True):
 
     @property
     def view(self) -> str:
-        views = VIEWS.get(self.step.screen, ("",))
+        views = VIEWS[self.step.screen]
         return self.step.view if self.step.view in views else views[0]
 
 

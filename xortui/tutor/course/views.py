@@ -2,15 +2,16 @@
 
 from xortui.engine.setup import Setup
 
+_OF_TRAINING = ("curve", "map", "confusion", "hidden", "surface", "depth", "starts")
 # The first is the screen's usual panel, below the network.
 VIEWS = {
+    "tables": ("",),
     "playground": ("sums", "slope", "map", "hidden", "neuron", "equations"),
-    "train": (
-        *("curve", "map", "confusion", "hidden", "surface"),
-        *("depth", "starts", "data", "epochs"),
-    ),
+    "train": (*_OF_TRAINING, "data", "epochs"),
     "inspect": ("equations", "neuron", "check", "matrices", "depth", "map", "hidden", "curve"),
 }
+ALL_VIEWS = tuple(dict.fromkeys(view for views in VIEWS.values() for view in views if view))
+BESIDE = ("map", "hidden", "surface", "neuron", "confusion")  # the others sit below the network
 _PREFERRED = ("data", "epochs")  # where one suits the setup, it is shown first
 _NO_SLOPE = "A step is flat, so a nudge gets no further than the net input."
 
