@@ -161,7 +161,7 @@ def test_a_small_window_lists_the_core_and_practice_and_counts_the_rest():
 
 def test_the_cursor_stays_in_view_and_so_does_practice():
     state = press(start(), "5")
-    for title in [*(lesson.title for lesson in LESSONS), *(title for title, _, _ in ROUNDS)]:
+    for title in [*(lesson.title for lesson in LESSONS), *ROUNDS]:
         listed = shown(state)
         assert [title in line for line in listed.split("\n") if line.startswith(" >")] == [True]
         assert listed.count("Practise") == len(ROUNDS)

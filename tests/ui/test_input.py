@@ -17,7 +17,7 @@ def at_step(is_wanted):
     """The course's first step of this kind, opened over a trained network."""
     state = press(start(), "3 n")
     for number in range(len(lessons.course_of(state).lessons)):
-        here = lessons.open_lesson(number)(state.but(progress=Progress()))
+        here = lessons.open_lesson(state.but(progress=Progress()), number)
         while here.lesson and here.lesson.number == number:
             if is_wanted(here):
                 return here

@@ -25,18 +25,16 @@ def press(state: State, key: str) -> State:
     if isinstance(state.dialog, Welcome):
         state = state.but(dialog=None, task=None)
         if key == "enter":
-            return lessons.open_lesson(0)(state)
+            return lessons.open_lesson(state, 0)
     if action := answering.choosing(state, key):
         return applied(state, action)
     state = state.but(notice=None, hover=None, dialog=None)
     if bound := keys.key_for(state, key):
         return applied(state, bound.action)
-    elsewhere = next(
-        (each for each in keys.KEYS if key in each.keys.split() and not each.only), None
-    )
-    if elsewhere and len(key) == 1:
-        where = elsewhere.screens[-1].capitalize()
-        return state.saying(f"`{key}` ({elsewhere.says.lower()}) works in {where}.")
+    for each in keys.KEYS:
+        if len(key) == 1 and key in each.keys.split() and not each.only:
+            where = each.screens[-1].capitalize()
+            return state.saying(f"`{key}` ({each.says.lower()}) works in {where}.")
     return state
 
 
@@ -56,8 +54,9 @@ def point(state: State, how: str, target: Target | None) -> State:
         return applied(state.but(notice=None), lambda state: _clicked(state, target, pick))
     direction = 1 if how == "up" else -1
     if pick and isinstance(pick.subject, Parameter):
-        return applied(focus.focused(state, pick).but(notice=None), editing.nudge(direction))
-    return tables.move_cell(0, -direction)(state) if state.screen == "tables" else state
+        state = focus.focused(state, pick).but(notice=None)
+        return applied(state, lambda state: editing.nudge(state, direction))
+    return tables.move_cell(state, 0, -direction) if state.screen == "tables" else state
 
 
 def _clicked_key(state: State, key: str) -> State:
@@ -70,17 +69,16 @@ def _clicked_key(state: State, key: str) -> State:
 def _clicked(state: State, target: Target | None, pick: Pick | None) -> State:
     match target:
         case Row(index) if points.is_choosing(state):
-            return (
-                points.follow(state) if index == state.cursor.row else points.chosen(state, index)
-            )
+            is_again = index == state.cursor.row
+            return points.follow(state) if is_again else points.chosen(state, index)
         case Row(index):
-            return editing.choose_row(index)(state)
+            return editing.choose_row(state, index)
         case Cell(row, column):
             return tables.use_cell(state.but(cell=(row, column)))
         case Gate(outputs):
             return tables.with_table(state, gate(outputs))
         case Iteration(number):
-            return time.jump_to(number)(state)
+            return time.jump_to(state, number)
         case Choice(index) if state.screen == "learn" and not state.learning.practice:
             return practice.use_choice(state.but(choice=index))
         case Choice(index) if state.screen == "learn":
@@ -90,7 +88,7 @@ def _clicked(state: State, target: Target | None, pick: Pick | None) -> State:
     if pick is None:
         return state
     if pick.follows:
-        return focus.followed(pick)(state)
+        return focus.followed(state, pick)
     if pick.subject == state.cursor.focus and isinstance(pick.subject, Parameter):
         return editing.edit(state)
     return focus.focused(state, pick)

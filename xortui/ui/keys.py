@@ -1,6 +1,7 @@
 """The one table behind the keys, the key bar, the help and the command palette."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from msgspec import Struct
 
@@ -11,17 +12,15 @@ from xortui.ui.actions import (
     focus,
     points,
     runs,
-    setup_form,
     stuck,
     tables,
     time,
     training,
 )
 from xortui.ui.actions.learning import answering, lessons, practice
-from xortui.ui.actions.menus import drop_down, opened
 from xortui.ui.state import NETWORK_SCREENS as NETWORK
 from xortui.ui.state import SCREENS, Action, State
-from xortui.ui.state.dialogs import Menu, Option, Sheet
+from xortui.ui.state.dialogs import Menu, Option, Sheet, drop_down
 from xortui.ui.themes import THEME_USES
 
 
@@ -41,30 +40,24 @@ class Key(Struct, frozen=True):
 
 
 def _choose_theme(state: State) -> State:
-    return drop_down(
-        state,
-        "Theme",
-        THEME_USES,
-        state.settings.theme,
-        lambda s, name: s.but(theme=name),
-        typing=False,
-    )
+    menu = drop_down("Theme", THEME_USES, state.settings.theme, lambda s, t: s.but(theme=t), False)
+    return state.asking(menu)
 
 
 def _palette(state: State) -> State:
     def anywhere(key: Key) -> Action:
         if state.screen in key.screens:
             return key.action
-        return lambda state: key.action(focus.go_to_screen(key.screens[-1])(state))
+        return lambda state: key.action(focus.go_to_screen(state, key.screens[-1]))
 
     usable = [k for k in KEYS if k.action is not _palette and (k.only is None or k.only(state))]
     usable.sort(key=lambda key: (key.shown in ARROWS, not key.applies(state)))
     options = tuple(Option(key.says, anywhere(key), key.shown) for key in usable)
-    return opened(state, Menu("Commands", options))
+    return state.asking(Menu("Commands", options))
 
 
-def _page(name: str) -> Action:
-    return lambda state: state.but(dialog=Sheet(name), hover=None)
+def _with(action: Callable[..., State], *arguments: object) -> Action:
+    return lambda state: action(state, *arguments)
 
 
 def _in_lesson(state: State) -> object:
@@ -79,37 +72,35 @@ def _practising(state: State) -> object:
     return state.learning.practice
 
 
+def _arrows(says: str, move: Callable[[State, int, int], State], *where: Any) -> Iterator[Key]:
+    for way, (letter, dx, dy) in ARROWS.items():
+        yield Key(f"{way} {letter}", says.format(way), _with(move, dx, dy), *where)
+
+
 ARROWS = {"left": ("h", -1, 0), "right": ("l", 1, 0), "up": ("k", 0, -1), "down": ("j", 0, 1)}
 TABLES, INSPECT, TRAIN, LEARN = ("tables",), ("inspect",), ("train",), ("learn",)
 
 KEYS = [
-    Key("enter", "Lesson: answer, or go on", answering.submit, only=answering.enter_is_the_lessons),
+    Key(
+        "enter a", "Lesson: answer or go on", answering.submit, only=answering.enter_is_the_lessons
+    ),
     Key("enter", "Lesson: check the step", lessons.go_on, only=answering.enter_has_no_job),
     Key("space", "Stop", time.play_or_pause, ("tables", "learn"), lambda state: state.task),
-    *(
-        Key(f"{way} {letter}", f"Next point {way}", points.move(dx, dy), TRAIN, points.is_choosing)
-        for way, (letter, dx, dy) in ARROWS.items()
-    ),
+    *_arrows("Next point {}", points.move, TRAIN, points.is_choosing),
     Key("enter", "Follow the point through the network", points.follow, TRAIN, points.is_choosing),
-    *(
-        Key(f"{way} {letter}", f"Move {way}", focus.move(dx, dy), NETWORK)
-        for way, (letter, dx, dy) in ARROWS.items()
-    ),
-    *(
-        Key(f"{way} {letter}", f"Move {way} in the table", tables.move_cell(dx, dy), TABLES)
-        for way, (letter, dx, dy) in ARROWS.items()
-    ),
-    Key("up k", "Move up the list", practice.move_choice(-1), LEARN),
-    Key("down j", "Move down the list", practice.move_choice(1), LEARN),
+    *_arrows("Move {}", focus.move, NETWORK),
+    *_arrows("Move {} in the table", tables.move_cell, TABLES),
+    Key("up k", "Move up the list", _with(practice.move_choice, -1), LEARN),
+    Key("down j", "Move down the list", _with(practice.move_choice, 1), LEARN),
     Key("enter", "Open the lesson or practice", practice.use_choice, LEARN),
     Key("enter space", "Flip an output, choose a gate", tables.use_cell, TABLES),
     Key("g", "Choose or type a table", tables.ask_table, TABLES),
     Key("c", "Add or remove columns", tables.edit_columns, TABLES),
-    Key("pagedown", "Move down ten rows", tables.move_cell(0, 10), TABLES),
-    Key("pageup", "Move up ten rows", tables.move_cell(0, -10), TABLES),
+    Key("pagedown", "Move down ten rows", _with(tables.move_cell, 0, 10), TABLES),
+    Key("pageup", "Move up ten rows", _with(tables.move_cell, 0, -10), TABLES),
     Key("enter", "Type a value for the weight", editing.edit, NETWORK),
-    Key("+ =", "Nudge the weight up", editing.nudge(1), NETWORK),
-    Key("- _", "Nudge the weight down", editing.nudge(-1), NETWORK),
+    Key("+ =", "Nudge the weight up", _with(editing.nudge, 1), NETWORK),
+    Key("- _", "Nudge the weight down", _with(editing.nudge, -1), NETWORK),
     Key("z", "Size of a nudge", editing.choose_nudge, NETWORK),
     Key("A", "List all the weights", focus.list_weights, NETWORK),
     Key("x", "Choose the row", editing.pick_row, NETWORK),
@@ -124,24 +115,24 @@ KEYS = [
     Key("s", "Train only until solved", training.toggle_stop, NETWORK),
     Key("S", "Speed of playing", training.choose_pace, NETWORK),
     Key("g", "Go to an iteration", time.ask_iteration, NETWORK),
-    Key("<", "Scrub back along the curve", time.scrub(-1), NETWORK),
-    Key(">", "Scrub forward along the curve", time.scrub(1), NETWORK),
+    Key("<", "Scrub back along the curve", _with(time.scrub, -1), NETWORK),
+    Key(">", "Scrub forward along the curve", _with(time.scrub, 1), NETWORK),
     Key("V", "Go to the lowest test error", time.go_to_best, NETWORK, _has_test_rows),
     Key("0", "Rewind, keeping the curve", time.rewind, NETWORK),
     Key("r", "Re-randomise the weights", runs.re_randomise, NETWORK),
     Key("v", "Next picture", focus.next_view, NETWORK),
-    Key("", "Decision map", focus.show_view("map"), NETWORK),
-    Key("", "Inside a neuron", focus.show_view("neuron"), ("playground", "inspect")),
-    Key("", "Hidden space", focus.show_view("hidden"), NETWORK),
-    Key("", "Error along the weight", focus.show_view("slope"), ("playground",)),
-    Key("", "Deltas layer by layer", focus.show_view("depth"), ("train", "inspect")),
-    Key("", "Error surface", focus.show_view("surface"), TRAIN),
+    Key("", "Decision map", _with(focus.show_view, "map"), NETWORK),
+    Key("", "Inside a neuron", _with(focus.show_view, "neuron"), ("playground", "inspect")),
+    Key("", "Hidden space", _with(focus.show_view, "hidden"), NETWORK),
+    Key("", "Error along the weight", _with(focus.show_view, "slope"), ("playground",)),
+    Key("", "Deltas layer by layer", _with(focus.show_view, "depth"), ("train", "inspect")),
+    Key("", "Error surface", _with(focus.show_view, "surface"), TRAIN),
     Key("tab", "Next equation of the focus", focus.next_equation, NETWORK),
     Key("f", "Follow a number to its source", focus.follow, INSPECT),
     Key("backspace", "Return from following a number", focus.follow_back, INSPECT),
-    Key("m", "Matrix view", focus.toggle_view("matrices"), INSPECT),
-    Key("c", "Follow a nudge to the error", focus.toggle_view("check"), INSPECT),
-    Key("d", "Use the deep preset", experiment.use_preset("deep"), INSPECT),
+    Key("m", "Matrix view", _with(focus.toggle_view, "matrices"), INSPECT),
+    Key("c", "Follow a nudge to the error", _with(focus.toggle_view, "check"), INSPECT),
+    Key("d", "Use the deep preset", _with(experiment.use_preset, "deep"), INSPECT),
     Key("o", "Other notation", runs.switch_notation, NETWORK),
     Key("", "Choose a notation", runs.choose_notation),
     Key("L", "Log scale for the error curve", focus.toggle_log, ("inspect", "train")),
@@ -154,30 +145,29 @@ KEYS = [
     Key("H h", "Show the formula", practice.show_formula, LEARN, answering.wants_number),
     Key("L", "A round with more or less help", practice.choose_level, LEARN, _practising),
     Key("B", "Lesson: back to the step", lessons.back_to_step, only=_in_lesson),
-    Key("a", "Lesson: go on", answering.submit, only=_in_lesson),
     Key("H", "Lesson: hint", lessons.hint, only=_in_lesson),
-    Key("N", "Lesson: skip this step", lessons.skip_step, only=_in_lesson),
-    Key("K", "Lesson: back one step", lessons.previous_step, only=_in_lesson),
-    Key("R", "Lesson: restart this step", lessons.restart_step, only=_in_lesson),
+    Key("N", "Lesson: skip this step", _with(lessons.move_step, 1), only=_in_lesson),
+    Key("K", "Lesson: back one step", _with(lessons.move_step, -1), only=_in_lesson),
+    Key("R", "Lesson: restart this step", _with(lessons.move_step, 0), only=_in_lesson),
     Key("Z", "Lesson: close it", lessons.leave_lesson, only=_in_lesson),
-    Key("G", "Glossary", _page("glossary")),
-    Key("F", "Recipe for one iteration", _page("recipe")),
+    Key("G", "Glossary", lambda state: state.asking(Sheet("glossary"))),
+    Key("F", "Recipe for one iteration", lambda state: state.asking(Sheet("recipe"))),
     Key("u", "Undo", runs.undo),
     Key("U", "Redo", runs.redo),
     Key("p", "Presets and published examples", experiment.choose_preset),
-    Key("E", "Change the experiment", setup_form.setup_form),
-    Key("P", "Practise on a fresh problem", practice.fresh_practice()),
+    Key("E", "Change the experiment", experiment.setup_form),
+    Key("P", "Practise on a fresh problem", practice.fresh_practice),
     Key("", "Practise on this network", practice.practice_here),
     Key("W", "Save the run under a name", files.save_as),
     Key("O", "Open a file or an earlier run", files.ask_file),
     Key("X", "Export a script, CSV, page or figure", files.ask_export),
     Key("T", "Theme", _choose_theme),
     *(
-        Key(str(n), f"Go to {name.capitalize()}", focus.go_to_screen(name))
+        Key(str(n), f"Go to {name.capitalize()}", _with(focus.go_to_screen, name))
         for n, name in enumerate(SCREENS, 1)
     ),
     Key(": ctrl+p", "Command palette", _palette),
-    Key("? f1", "Help", _page("help")),
+    Key("? f1", "Help", lambda state: state.asking(Sheet("help"))),
     Key("q", "Quit", lambda state: state.but(leaving=True)),
 ]
 

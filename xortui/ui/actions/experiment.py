@@ -1,15 +1,47 @@
-"""Presets and published examples."""
+"""Changing the experiment: to a preset, or in a form, one key of the setup at a time."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from xortui.engine.activations import ACTIVATIONS
+from xortui.engine.errors import InputError, quoted
 from xortui.engine.run import Run
-from xortui.engine.setup import PRESETS, make_setup
-from xortui.explain.summary import headline
+from xortui.engine.setup import CHOICES, MAX_SEED, PRESETS, Setup, dashed, make_setup
+from xortui.engine.table import MAX_ROWS
+from xortui.engine.training.row_order import ORDERS
+from xortui.explain.numbers import read_count, read_layers, read_number, typed_figure
+from xortui.explain.summary import headline, row_in_words
 from xortui.files.opening import EXAMPLES, open_run
-from xortui.ui.actions.menus import opened
-from xortui.ui.actions.runs import changed, use_notation
-from xortui.ui.state import Action, State
-from xortui.ui.state.dialogs import Menu, Option
+from xortui.ui.actions.runs import changed, restarted, use_notation
+from xortui.ui.state import State
+from xortui.ui.state.dialogs import Menu, Option, drop_down
 
 _ABOUT = {
+    "trained": "each neuron has one, and it learns",
+    "frozen": "each neuron has one that never moves",
+    "none": "weights only",
+    "squared": "½ × (desired − actual)²",
+    "sum-squared": "(desired − actual)², with no ½",
+    "cross-entropy": "for sigmoid outputs; no slope in their delta",
+    **{name: order.does for name, order in ORDERS.items()},
+    **{name: activation.does for name, activation in ACTIVATIONS.items()},
+}
+
+
+_HIDDEN = {"none": "inputs go straight to outputs", "2": "one layer of two", "3": "", "4": ""}
+_HIDDEN |= {"8": "", "4-4": "two layers of four", "8-8": "", "4-4-4-4-4-4": "the deepest"}
+_STARTS = dict.fromkeys(["-2 to 2", "-1 to 1", "0 to 1", "-10 to 10"], "")
+_STARTS |= {"zero": "every weight the same"}
+_EXTRAS = {"none": "", "product": "A × B", "squares": "A² and B²", "sines": "sin A and sin B"}
+_EXTRAS |= {"product, squares, sines": ""}
+_SHARES = {"0%": "train on every row", "20%": "", "50%": "", "90%": ""}
+_SCALING = {"no": "", "yes": "to a mean of 0 and a spread of 1"}
+_AT_ZERO = {"1": "at least 0 fires", "0": "above 0 fires"}
+_PRESETS = {
     "classic": "one hidden layer of four; no calculus",
     "deep": "two hidden layers: deltas travel back",
     "textbook": "2-2-1 with biases, written as calculus",
@@ -21,29 +53,119 @@ _ABOUT = {
 }
 
 
-def use_preset(name: str) -> Action:
-    def action(state: State) -> State:
-        setup = state.run.setup
-        if name in EXAMPLES:
-            run = open_run(name).run
-        else:
-            run = Run.start(make_setup(name) if setup.credit else setup.with_preset(name))
-        # A preset changes the notation only to or from the calculus one.
-        if run.setup.notation == "gradient":
-            state = use_notation(use_notation(state, state.settings.style), "gradient")
-        elif state.settings.style == "gradient":
-            state = use_notation(state, state.settings.other_style)
-        return changed(state, run).saying(
-            run.setup.credit or f"Now {headline(run.setup)}. `u` undoes."
-        )
-
-    return action
+def use_preset(state: State, name: str) -> State:
+    setup = state.run.setup
+    if name in EXAMPLES:
+        run = open_run(name).run
+    else:
+        run = Run.start(make_setup(name) if setup.credit else setup.with_preset(name))
+    # A preset changes the notation only to or from the calculus one.
+    if run.setup.notation == "gradient":
+        state = use_notation(use_notation(state, state.settings.style), "gradient")
+    elif state.settings.style == "gradient":
+        state = use_notation(state, state.settings.other_style)
+    said = run.setup.credit or f"Now {headline(run.setup)}. `u` undoes."
+    return changed(state, run).saying(said)
 
 
 def choose_preset(state: State) -> State:
-    names = [*PRESETS, *EXAMPLES]
-    options = tuple(Option(name, use_preset(name), _ABOUT[name]) for name in names)
-    return opened(
-        state,
-        Menu("Presets and published examples", options, index=names.index(state.run.setup.preset)),
-    )
+    choices = {name: _PRESETS[name] for name in (*PRESETS, *EXAMPLES)}
+    title, current = "Presets and published examples", state.run.setup.preset
+    return state.asking(drop_down(title, choices, current, use_preset, typing=False))
+
+
+class _Field(Struct, frozen=True):
+    title: str
+    key: str
+    shown: str
+    choices: dict[str, str]
+    read: Callable[[str], Any] | None = None  # None: only the choices, taken as they are
+
+
+def _fields(setup: Setup) -> list[_Field]:
+    """For a data set, those that matter most to one come first."""
+    rows = len(setup.table.inputs)
+
+    def words(title: str, key: str) -> _Field:
+        return _Field(title, key, getattr(setup, key), {w: _ABOUT[w] for w in CHOICES[key]})
+
+    def number(title: str, key: str, choices: dict[str, str]) -> _Field:
+        shown = typed_figure(getattr(setup, key))
+        return _Field(title, key, shown, choices, lambda text: read_number(text, title))
+
+    def count(title: str, key: str, choices: dict[str, str], most: int = MAX_ROWS) -> _Field:
+        shown = str(getattr(setup, key))
+        return _Field(title, key, shown, choices, lambda text: read_count(text, title, 0, most))
+
+    def layers(text: str) -> tuple[int, ...]:
+        hidden = [] if text.strip().lower() in ("none", "0") else read_layers(text)
+        return (setup.layers[0], *hidden, setup.layers[-1])
+
+    def left_out(text: str) -> tuple[int, ...]:
+        return () if text.strip().lower() == "none" else (read_count(text, "The row", 1, rows),)
+
+    def features(text: str) -> list[str]:
+        return [word for word in re.findall(r"[^\s,+]+", text.lower()) if word != "none"]
+
+    def is_yes(text: str) -> bool:
+        if text.strip().lower() not in _SCALING:
+            raise InputError(f"Answer yes or no, not {quoted(text)}.")
+        return text.strip().lower() == "yes"
+
+    sizes = dashed(setup.layers[1:-1]) or "none"
+    hidden = _Field("Hidden neurons", "layers", sizes, _HIDDEN, layers)
+    unseen = {"none": ""} | {str(row + 1): row_in_words(setup, row) for row in range(min(rows, 16))}
+    start = "zero" if setup.start == (0, 0) else " to ".join(map(typed_figure, setup.start))
+    left = ", ".join(map(str, setup.leave_out)) or "none"
+    usual = [
+        words("Biases", "bias"),
+        words("Hidden activation", "activation"),
+        words("Output activation", "output"),
+        words("Loss", "loss"),
+        words("Row order", "order"),
+        number("Momentum", "momentum", {"0": "none", "0.5": "", "0.9": ""}),
+        count("Seed", "seed", {}, MAX_SEED),
+        _Field("Starting weights", "start", "given" if setup.weights else start, _STARTS, _range),
+        _Field("Row left out", "leave_out", left, unseen, left_out),
+    ]
+    data = [
+        _Field("Test share", "test", f"{typed_figure(100 * (setup.test or 0))}%", _SHARES, str),
+        count("Rows a batch", "batch_size", {"1": "one row an iteration", "10": "", "30": ""}),
+        number("Weight decay", "decay", {"0": "none", "0.001": "", "0.01": "", "0.1": ""}),
+        _Field(
+            "Extra features", "features", ", ".join(setup.features) or "none", _EXTRAS, features
+        ),
+        _Field("Scale the inputs", "scale", "yes" if setup.scale else "no", _SCALING, is_yes),
+    ]
+    if setup.points:
+        points = count("Points", "points", dict.fromkeys(["20", "50", "200", "500", "2000"], ""))
+        data[:0] = points, number("Noise", "noise", dict.fromkeys(["0", "0.1", "0.2", "0.4"], ""))
+    if setup.network.has_steps:
+        data.append(count("Step at net 0", "step_at_zero", _AT_ZERO))
+    return [hidden, *data, *usual] if setup.is_data_set else [hidden, *usual, *data]
+
+
+def _range(text: str) -> tuple[float, float]:
+    ends = re.split(r"\s*(?:to|\.\.+|…|;|,\s)\s*|\s+", text.strip().lower().replace("zero", "0"))
+    if len(ends) > 2:
+        raise InputError(f"A range looks like -2 to 2, not {quoted(text)}.")
+    return read_number(ends[0], "The low end"), read_number(ends[-1], "The high end")
+
+
+def setup_form(state: State, index: int = 0) -> State:
+    options = [
+        Option(each.title, partial(_edit, field=each, index=n), each.shown)
+        for n, each in enumerate(_fields(state.run.setup))
+    ]
+    title, text = "Change the experiment", "Each starts the run again; u undoes."
+    return state.asking(Menu(title, [*options, Option("Done")], text=text, index=index))
+
+
+def _edit(state: State, field: _Field, index: int) -> State:
+    def accept(state: State, text: str) -> State:
+        if text != field.shown:
+            state = restarted(state, **{field.key: field.read(text) if field.read else text})
+        return setup_form(state, index)
+
+    choices = ({} if field.shown in field.choices else {field.shown: "as now"}) | field.choices
+    return state.asking(drop_down(field.title, choices, field.shown, accept, bool(field.read)))

@@ -1,7 +1,8 @@
 """Saving under a name, opening and exporting."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from xortui.files.disk import FileInTheWay, check_writable, write_file
@@ -9,15 +10,15 @@ from xortui.files.export import FORMATS, PAGES, export
 from xortui.files.opening import is_table, open_run
 from xortui.files.storage import saved
 from xortui.files.storage.state_folder import runs_folder
-from xortui.ui.actions.menus import drop_down, opened
 from xortui.ui.actions.tables import asks_which_reading
 from xortui.ui.saving import resuming
 from xortui.ui.saving.bookmark import place_of
 from xortui.ui.saving.kept import Kept, earlier_runs
 from xortui.ui.saving.sessions import owner_of
 from xortui.ui.state import Job, State
-from xortui.ui.state.dialogs import Menu, Option
+from xortui.ui.state.dialogs import Menu, Option, drop_down
 
+_ASK_ID = "This is a lab. Type your id, for your own numbers and a hand-in in the current folder."
 _EXPORTS = {
     "numpy": "a script that repeats this run",
     "torch": "the same in PyTorch, with autograd",
@@ -45,7 +46,7 @@ def _ask_to_write(state: State, title: str, name: str, content: Callable[[State]
                 Option("Keep it", lambda state: _ask_to_write(state, title, name, content)),
                 Option("Replace it", lambda state: write(state, text, overwrite=True)),
             )
-            return opened(state, Menu("That file exists", options, text=str(path)))
+            return state.asking(Menu("That file exists", options, text=str(path)))
 
         def work() -> str:
             write_file(path, content(state), overwrite)
@@ -53,7 +54,7 @@ def _ask_to_write(state: State, title: str, name: str, content: Callable[[State]
 
         return state.but(jobs=(*state.saving.jobs, Job(f"writing {path.name}", work)))
 
-    return drop_down(state, title, {name: "in the current folder"}, name, write)
+    return state.asking(drop_down(title, {name: "in the current folder"}, name, write))
 
 
 def save_as(state: State) -> State:
@@ -68,8 +69,12 @@ def open_file(state: State, source: str, **columns: str) -> State:
     """What was open stays in the state folder as an earlier run."""
     from xortui.files.lesson_files import is_lab
 
+    def begin(state: State, student: str | None = None) -> State:
+        return resuming.lab_begun(state, Path(source), student)
+
     if is_lab(Path(source)):
-        return _ask_student(state, Path(source))
+        look = Option("Just look", begin, "with no id and no hand-in")
+        return state.asking(Menu("Your id", (look,), begin, _ASK_ID))
     options = {**columns, "notation": "plain"} if is_table(source) else columns
     return _announced(resuming.opened(state, open_run(source, **options)), Path(source).name)
 
@@ -81,54 +86,38 @@ def _announced(state: State, name: str) -> State:
     return state.saying(f"Opened {name}. {notes}")
 
 
-def _ask_student(state: State, lab: Path) -> State:
-    def begin(state: State, student: str | None) -> State:
-        return resuming.lab_begun(state, lab, student)
-
-    look = Option("Just look", lambda state: begin(state, None), "with no id and no hand-in")
-    text = "This is a lab. Type your id, for your own numbers and a hand-in in the current folder."
-    return opened(state, Menu("Your id", (look,), begin, text))
-
-
 def _leave_lab(state: State) -> State:
     return resuming.lab_left(state).saying("You have left the lab. `5` lists the built-in course.")
 
 
-def _earlier_options(state: State) -> list[Option]:
+def _reopen(state: State, kept: Kept, when: str) -> State:
+    return _announced(resuming.reopened(state, kept), f"the run of {when}")
+
+
+def _earlier_options(state: State) -> Iterator[Option]:
     """The learner's own runs, then those from lessons. Another student's lab is one bare line."""
-
-    def option(kept: Kept, about: str) -> Option:
-        when = time.strftime("%d %b %H:%M", time.localtime(kept.when))
-        return Option(
-            when, lambda s: _announced(resuming.reopened(s, kept), f"the run of {when}"), about
-        )
-
-    own: list[Option] = []
-    from_lessons: list[Option] = []
-    others = set()
-    for kept in earlier_runs(state):
+    ours, others = (None, owner_of(state)), set()
+    runs = earlier_runs(state)
+    for kept in sorted(runs, key=lambda k: k.session.owner in ours and bool(k.session.step)):
         session, owner = kept.session, kept.session.owner
-        if owner and owner != owner_of(state):
-            if owner not in others:
-                own.append(option(kept, f"lab {owner[0]}, student {owner[1]}"))
+        about = session.about.partition(": ")[2] if owner else session.about
+        if owner in others or (session.untouched and not session.lab):
+            continue
+        if owner and owner not in ours:
             others.add(owner)
-        elif session.lab or not session.untouched:
-            about = session.about.partition(": ")[2] if owner else session.about
-            (from_lessons if session.step else own).append(option(kept, about))
-    return own + from_lessons
+            about = f"lab {owner[0]}, student {owner[1]}"
+        when = time.strftime("%d %b %H:%M", time.localtime(kept.when))
+        yield Option(when, partial(_reopen, kept=kept, when=when), about)
 
 
 def ask_file(state: State) -> State:
-    options = (
-        [Option("Leave this lab", _leave_lab, "its hand-in stays")] if state.learning.lab else []
-    )
-    options += _earlier_options(state)
+    options = [*_earlier_options(state)]
+    if state.learning.lab:
+        options.insert(0, Option("Leave this lab", _leave_lab, "its hand-in stays"))
     text = "Type the path of a saved run, a setup, a table or a lab."
     if options:
         text += f" Or choose an earlier run; all are in {runs_folder()}"
-    return opened(
-        state, Menu("Open", tuple(options), lambda s, text: open_file(s, str(_path(text))), text)
-    )
+    return state.asking(Menu("Open", options, lambda s, t: open_file(s, str(_path(t))), text))
 
 
 def ask_export(state: State) -> State:
@@ -145,4 +134,4 @@ def ask_export(state: State) -> State:
         name = stems.get(format, "iteration") + FORMATS[format]
         return _ask_to_write(state, f"Export {format} to", name, content)
 
-    return drop_down(state, "Export", _EXPORTS, "numpy", accept, typing=False)
+    return state.asking(drop_down("Export", _EXPORTS, "numpy", accept, typing=False))

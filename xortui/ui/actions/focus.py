@@ -1,32 +1,30 @@
 """Moving among screens, neurons, weights, equations and pictures."""
 
+from functools import partial
+
 from xortui.engine.errors import InputError
 from xortui.engine.network import Network
 from xortui.engine.quantities import Parameter
 from xortui.explain.equation import explain
 from xortui.explain.numbers import figure
 from xortui.tutor.course.views import VIEWS, suitable_views, why_not
-from xortui.ui.actions.menus import opened
-from xortui.ui.state import Action, State
+from xortui.ui.state import State
 from xortui.ui.state.dialogs import Menu, Option
 from xortui.ui.state.targets import Pick, Subject, source_of
 
 
-def go_to_screen(screen: str) -> Action:
-    return lambda state: state.but(screen=screen, hover=None, walk=None)
+def go_to_screen(state: State, screen: str) -> State:
+    return state.but(screen=screen, hover=None, walk=None)
 
 
 def focused(state: State, pick: Pick) -> State:
     return state.but(focus=pick.subject, part=pick.part, hover=None, walk=None)
 
 
-def move(dx: int, dy: int) -> Action:
-    def action(state: State) -> State:
-        network, focus = state.run.network, state.cursor.focus
-        subject = _above_or_below(network, focus, dy) if dy else _beside(network, focus, dx)
-        return state.but(focus=subject, hover=None, walk=None, trail=())
-
-    return action
+def move(state: State, dx: int, dy: int) -> State:
+    network, focus = state.run.network, state.cursor.focus
+    subject = _above_or_below(network, focus, dy) if dy else _beside(network, focus, dx)
+    return state.but(focus=subject, hover=None, walk=None, trail=())
 
 
 def _above_or_below(network: Network, subject: Subject, step: int) -> Subject:
@@ -51,16 +49,12 @@ def _beside(network: Network, subject: Subject, step: int) -> Subject:
 
 
 def list_weights(state: State) -> State:
-    def focusing(weight: Parameter) -> Action:
-        return lambda state: focused(state, Pick(weight))
-
-    notation, values = state.notation, state.run.values
-    options = tuple(
-        Option(notation.title(each), focusing(each), figure(notation.signed(each.old, value)))
-        for each, value in values.items()
-    )
+    notation, values, options = state.notation, state.run.values, []
+    for each, value in values.items():
+        shown = figure(notation.signed(each.old, value))
+        options.append(Option(notation.title(each), partial(focused, pick=Pick(each)), shown))
     index = next((n for n, each in enumerate(values) if each == state.cursor.focus), 0)
-    return opened(state, Menu("All weights", options, index=index))
+    return state.asking(Menu("All weights", options, index=index))
 
 
 def next_equation(state: State) -> State:
@@ -68,38 +62,25 @@ def next_equation(state: State) -> State:
     return state.but(part=shown[(shown.index(front) + 1) % len(shown)].kind) if front else state
 
 
-def followed(pick: Pick) -> Action:
-    def action(state: State) -> State:
-        front = state.scene.in_front
-        trail = (*state.cursor.trail[-50:], (state.cursor.focus, front.kind if front else ""))
-        state = focused(state, pick).but(trail=trail)
-        if isinstance(pick.subject, Parameter) and pick.part == "old":
-            return state.saying(
-                "A weight is stored, not computed; this is its update. `backspace` returns."
-            )
-        return state.saying("This is where that number comes from. `backspace` returns.")
-
-    return action
+def followed(state: State, pick: Pick) -> State:
+    front, said = state.scene.in_front, "This is where that number comes from."
+    if isinstance(pick.subject, Parameter) and pick.part == "old":
+        said = "A weight is stored, not computed; this is its update."
+    trail = (*state.cursor.trail[-50:], (state.cursor.focus, front.kind if front else ""))
+    return focused(state, pick).but(trail=trail).saying(f"{said} `backspace` returns.")
 
 
 def follow(state: State) -> State:
-    front, notation = state.scene.in_front, state.notation
-    if front is None:
+    scene, notation, options = state.scene, state.notation, []
+    if (front := scene.in_front) is None:
         return state.saying("There is no equation here to follow a number from.")
-    worked = state.run.worked(state.shown_row)
-    options = tuple(
-        Option(
-            notation.symbol(each),
-            followed(pick),
-            figure(notation.signed(each, worked.values[each]))
-            if state.scene.is_known(each)
-            else "?",
-        )
-        for each in explain(worked, front, notation).operands
-        if (pick := source_of(each))
-    )
+    for each in explain(scene.worked, front, notation).operands:
+        if pick := source_of(each):
+            value = notation.signed(each, scene.worked.values[each])
+            shown = figure(value) if scene.is_known(each) else "?"
+            options.append(Option(notation.symbol(each), partial(followed, pick=pick), shown))
     menu = Menu(f"Follow which number in {notation.symbol(front)}?", options)
-    return opened(state.viewing("equations"), menu)
+    return state.viewing("equations").asking(menu)
 
 
 def follow_back(state: State) -> State:
@@ -116,17 +97,14 @@ def next_view(state: State) -> State:
     return next((each for each in following if each.panels != state.panels), held)
 
 
-def show_view(view: str) -> Action:
-    def action(state: State) -> State:
-        if reason := why_not(view, state.run.setup):
-            raise InputError(reason)
-        return state.viewing(view)
-
-    return action
+def show_view(state: State, view: str) -> State:
+    if reason := why_not(view, state.run.setup):
+        raise InputError(reason)
+    return state.viewing(view)
 
 
-def toggle_view(view: str) -> Action:
-    return lambda state: show_view(VIEWS[state.screen][0] if state.view == view else view)(state)
+def toggle_view(state: State, view: str) -> State:
+    return show_view(state, VIEWS[state.screen][0] if state.view == view else view)
 
 
 def toggle_log(state: State) -> State:
@@ -138,7 +116,5 @@ def pin_weight(state: State) -> State:
     if not isinstance(state.cursor.focus, Parameter):
         return state.saying("Move to a weight first.")
     title = state.notation.title(state.cursor.focus)
-    state = state.but(pinned=state.cursor.focus).viewing("surface")
-    return state.saying(
-        f"Pinned {title} to the upright axis. Move to another weight for the other."
-    )
+    said = f"Pinned {title} to the upright axis. Move to another weight for the other."
+    return state.but(pinned=state.cursor.focus).viewing("surface").saying(said)

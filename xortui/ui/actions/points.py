@@ -4,7 +4,7 @@ import numpy as np
 
 from xortui.explain.summary import row_in_words
 from xortui.figures.maps import plane
-from xortui.ui.state import Action, State
+from xortui.ui.state import State
 
 _LEAST_MOVE = 0.025  # as a share of the picture: about one cell
 
@@ -13,20 +13,16 @@ def is_choosing(state: State) -> bool:
     return "data" in state.panels
 
 
-def move(dx: int, dy: int) -> Action:
+def move(state: State, dx: int, dy: int) -> State:
     """To the nearest point in that direction."""
-
-    def action(state: State) -> State:
-        setup, here = state.run.setup, state.cursor.row
-        across, up = (
-            (values - values[here]) / (np.ptp(values) or 1)
-            for values in plane(setup.table, state.scene.output)
-        )
-        ahead, aside = across * dx - up * dy, abs(across * dy + up * dx)
-        costs = np.where(ahead > _LEAST_MOVE, ahead + 2 * aside, np.inf)
-        return chosen(state, int(costs.argmin()) if np.isfinite(costs).any() else here)
-
-    return action
+    setup, here = state.run.setup, state.cursor.row
+    across, up = (
+        (values - values[here]) / (np.ptp(values) or 1)
+        for values in plane(setup.table, state.scene.output)
+    )
+    ahead, aside = across * dx - up * dy, abs(across * dy + up * dx)
+    costs = np.where(ahead > _LEAST_MOVE, ahead + 2 * aside, np.inf)
+    return chosen(state, int(costs.argmin()) if np.isfinite(costs).any() else here)
 
 
 def chosen(state: State, row: int) -> State:

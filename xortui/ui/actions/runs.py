@@ -8,9 +8,9 @@ from xortui.explain.notation import NOTATIONS
 from xortui.explain.numbers import typed_figure
 from xortui.explain.sentences import SIGN_NOTE
 from xortui.tutor.course.views import suitable_views
-from xortui.ui.actions.menus import drop_down
 from xortui.ui.saving.visits import making_way_for
 from xortui.ui.state import State, first_focus
+from xortui.ui.state.dialogs import drop_down
 
 _UNDO_DEPTH = 100
 
@@ -27,20 +27,19 @@ def showing(state: State, run: Run) -> State:
         state = state.but(row=run.next_row, cell=(0, 0))
     if new.table != old.table:
         state = state.but(earlier=None, starts=())
-    if suitable_views("train", new)[0] != suitable_views("train", old)[0]:
-        state = state.but(views={**state.cursor.views, "train": suitable_views("train", new)[0]})
-    if (
-        state.experiment.earlier
-        and state.experiment.earlier.go_to(0).weights != run.go_to(0).weights
-    ):
+    if (usual := suitable_views("train", new)[0]) != suitable_views("train", old)[0]:
+        state = state.but(views={**state.cursor.views, "train": usual})
+    earlier = state.experiment.earlier
+    if earlier and earlier.go_to(0).weights != run.go_to(0).weights:
         state = state.but(earlier=None)
     return state.but(task=None)
 
 
 def remembered(state: State) -> State:
-    if state.experiment.undo and state.experiment.undo[-1] is state.run:
-        return state.but(redo=())
-    return state.but(undo=(*state.experiment.undo[1 - _UNDO_DEPTH :], state.run), redo=())
+    past = state.experiment.undo
+    if not past or past[-1] is not state.run:
+        past = (*past[1 - _UNDO_DEPTH :], state.run)
+    return state.but(undo=past, redo=())
 
 
 def changed(state: State, run: Run, afresh: bool = False) -> State:
@@ -51,29 +50,25 @@ def changed(state: State, run: Run, afresh: bool = False) -> State:
     ahead = same_setup and state.run.history.end.iteration > state.run.iteration
     is_edit = same_setup and run.iteration == state.run.iteration and not afresh
     state = showing(remembered(making_way_for(state, run, is_edit)), run)
-    return (
-        state.saying("This starts a new future. `u` brings the old one back.") if ahead else state
-    )
+    said = "This starts a new future. `u` brings the old one back."
+    return state.saying(said) if ahead else state
 
 
 def undo(state: State) -> State:
-    if not state.experiment.undo:
+    past, future = state.experiment.undo, state.experiment.redo
+    if not past:
         return state.saying("Nothing to undo.")
-    if state.lesson and any(
-        run.now is state.experiment.undo[-1].now for run in state.lesson.before
-    ):
+    if state.lesson and any(run.now is past[-1].now for run in state.lesson.before):
         return state.saying("This step began here. `K` goes back one, and `Z` closes the lesson.")
-    moved = state.but(undo=state.experiment.undo[:-1], redo=(*state.experiment.redo, state.run))
-    return _returned(moved, state.experiment.undo[-1]).saying("Undone. `U` does it again.")
+    moved = state.but(undo=past[:-1], redo=(*future, state.run))
+    return _returned(moved, past[-1]).saying("Undone. `U` does it again.")
 
 
 def redo(state: State) -> State:
-    if not state.experiment.redo:
+    past, future = state.experiment.undo, state.experiment.redo
+    if not future:
         return state.saying("Nothing to redo.")
-    return _returned(
-        state.but(undo=(*state.experiment.undo, state.run), redo=state.experiment.redo[:-1]),
-        state.experiment.redo[-1],
-    )
+    return _returned(state.but(undo=(*past, state.run), redo=future[:-1]), future[-1])
 
 
 def _returned(state: State, run: Run) -> State:
@@ -103,9 +98,8 @@ def re_randomise(state: State) -> State:
     low, high = map(typed_figure, setup.start)
     if low == high:
         return state.saying(f"This setup starts every weight at {low}. `E` changes that.")
-    return state.saying(
-        f"New weights between {low} and {high}, from seed {setup.seed}. `u` undoes."
-    )
+    said = f"New weights between {low} and {high}, from seed {setup.seed}. `u` undoes."
+    return state.saying(said)
 
 
 def use_notation(state: State, style: str) -> State:
@@ -123,4 +117,4 @@ def switch_notation(state: State) -> State:
 
 def choose_notation(state: State) -> State:
     name = state.notation.file.name
-    return drop_down(state, "Notation", NOTATIONS, name, use_notation, typing=False)
+    return state.asking(drop_down("Notation", NOTATIONS, name, use_notation, typing=False))

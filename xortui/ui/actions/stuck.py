@@ -12,11 +12,10 @@ from xortui.engine.sweep import Sweep, sweep
 from xortui.explain.numbers import typed_figure
 from xortui.explain.summary import differences
 from xortui.files.sweep_setups import other_setup
-from xortui.ui.actions.menus import drop_down, opened
 from xortui.ui.actions.runs import changed
 from xortui.ui.actions.training import AT_ONCE, training_to
 from xortui.ui.state import Action, State, Task
-from xortui.ui.state.dialogs import Menu, Option
+from xortui.ui.state.dialogs import Menu, Option, drop_down
 
 STARTS = 1000
 SWEEPING = "many starts"
@@ -26,22 +25,16 @@ def ask_starts(state: State) -> State:
     setup = state.run.setup.but(rate=state.run.rate, weights=None, biases=None)
 
     def accept(state: State, text: str) -> State:
-        return _sweeping(
-            state, [setup] if text == "alone" else [setup, other_setup(setup, text.strip())]
-        )
+        others = [] if text == "alone" else [other_setup(setup, text.strip())]
+        return _sweeping(state, [setup, *others])
 
-    others = {dashed((setup.layers[0], size, setup.layers[-1])): size for size in (2, 4, 8)}
-    choices = {
-        "alone": "this setup only",
-        **{
-            shape: f"compare with {size} hidden neurons"
-            for shape, size in others.items()
-            if shape != setup.shape
-        },
-        f"rate={typed_figure(2 * setup.rate)}": "compare with that rate",
-    }
+    choices = {"alone": "this setup only"}
+    for size in (2, 4, 8):
+        if (layers := (setup.layers[0], size, setup.layers[-1])) != setup.layers:
+            choices[dashed(layers)] = f"compare with {size} hidden neurons"
+    choices[f"rate={typed_figure(2 * setup.rate)}"] = "compare with that rate"
     title = f"{STARTS:,} random starts, {state.settings.iterations:,} iterations each"
-    return drop_down(state, title, choices, "alone", accept)
+    return state.asking(drop_down(title, choices, "alone", accept))
 
 
 def _sweeping(state: State, setups: list[Setup]) -> State:
@@ -59,35 +52,26 @@ def _sweeping(state: State, setups: list[Setup]) -> State:
 
 
 def ask_failed_start(state: State) -> State:
-    options = tuple(
-        Option(f"seed {seed}", _opening(each, seed), name)
-        for each, name in zip(
-            state.experiment.starts,
-            differences([s.setup for s in state.experiment.starts]),
-            strict=True,
-        )
+    starts = state.experiment.starts
+    options = [
+        Option(f"seed {seed}", partial(_open_start, starts=each, seed=seed), name)
+        for each, name in zip(starts, differences([each.setup for each in starts]), strict=True)
         for seed in each.failed_seeds
-    )
+    ]
     if not options:
-        return state.saying(
-            "No start has failed." if state.experiment.starts else "`M` tries many starts first."
-        )
-    return opened(state, Menu("Open a failed start (type to search)", options))
+        return state.saying("No start has failed." if starts else "`M` tries many starts first.")
+    return state.asking(Menu("Open a failed start (type to search)", options))
 
 
-def _opening(starts: Sweep, seed: int) -> Action:
-    def action(state: State) -> State:
-        state = changed(state, starts.start(seed)).viewing("curve")
-        task = training_to(state, starts.iterations, may_stop=False).task
-        assert task
+def _open_start(state: State, starts: Sweep, seed: int) -> State:
+    state = changed(state, starts.start(seed)).viewing("curve")
+    task = training_to(state, starts.iterations, may_stop=False).task
+    assert task
 
-        def steps() -> Iterator[Action]:
-            for step in task.steps():
-                yield partial(_noting_a_difference, step)
+    def steps() -> Iterator[Action]:
+        return (partial(_noting_a_difference, step) for step in task.steps())
 
-        return state.but(task=replace(task, steps=steps))
-
-    return action
+    return state.but(task=replace(task, steps=steps))
 
 
 def _noting_a_difference(step: Action, state: State) -> State:
@@ -112,22 +96,22 @@ def why_stuck(state: State) -> State:
         if state.dialog or state.run.now is not asked.now:
             return going_on(state)
         options = [
-            Option(each.label, _applying(each.label, each.run), f"took {each.iterations:,}")
-            for each in found.remedies
+            Option(r.label, partial(_apply, label=r.label, run=r.run), f"took {r.iterations:,}")
+            for r in found.remedies
         ]
         tried = "\n\nThese worked on a copy (with the iterations each took):" if options else ""
-        options.append(Option("Leave it as it is", lambda state: state))
+        options.append(Option("Leave it as it is"))
         text = f"{found.finding}\n{found.evidence}{tried}"
-        return opened(state.but(task=None), Menu("Why is it stuck?", tuple(options), text=text))
+        return state.but(task=None).asking(Menu("Why is it stuck?", options, text=text))
 
     def steps() -> Iterator[Action]:
         for found in diagnose(asked):
-            yield from (
-                repeat(partial(answering, found)) if isinstance(found, Diagnosis) else [going_on]
-            )
+            if isinstance(found, Diagnosis):  # it waits for any open menu to close
+                yield from repeat(partial(answering, found))
+            yield going_on
 
     return state.but(task=Task("trying remedies", steps, AT_ONCE))
 
 
-def _applying(label: str, run: Run) -> Action:
-    return lambda state: changed(state, run).saying(f"{label}: now `t` trains, and `u` undoes.")
+def _apply(state: State, label: str, run: Run) -> State:
+    return changed(state, run).saying(f"{label}: now `t` trains, and `u` undoes.")

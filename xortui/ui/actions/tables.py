@@ -1,26 +1,16 @@
 """Choosing and editing the table."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from string import ascii_uppercase
 
-from msgspec.structs import replace
-
-from xortui.engine.data.built_in import DATA_SETS, data_set
+from xortui.engine.data.built_in import DATA_SETS
 from xortui.engine.errors import InputError
-from xortui.engine.table import (
-    GATES,
-    INPUT_NAMES,
-    MAX_COLUMNS,
-    TABLE_NAMES,
-    Table,
-    gate,
-    named_table,
-    table_of,
-)
+from xortui.engine.table import GATES, MAX_COLUMNS, TABLE_NAMES, Table, gate, table_of
 from xortui.explain.numbers import read_number
 from xortui.files.tables import AmbiguousTable, Choice, Reading, read_table, with_columns
-from xortui.ui.actions.menus import opened
 from xortui.ui.actions.runs import restarted
-from xortui.ui.state import Action, State
+from xortui.ui.state import State
 from xortui.ui.state.dialogs import Menu, Option
 
 _ABOUT = {
@@ -42,27 +32,19 @@ def with_table(state: State, table: Table, notes: Sequence[str] = ()) -> State:
     return state.saying(" ".join(filter(None, said))) if any(said) else state
 
 
-def choose_table(table: Table) -> Action:
-    return lambda state: with_table(state, table)
-
-
-def _choosing_data_set(name: str) -> Action:
-    return lambda state: with_table(state, data_set(name))
-
-
-def asks_which_reading(read: Callable[..., State]) -> Callable[[State, str], State]:
+def asks_which_reading(read: Callable[..., State]) -> Callable[..., State]:
     """Where `read` finds an ambiguous table, offers its readings and calls `read` with one."""
 
-    def asking(state: State, source: str) -> State:
+    def asking(state: State, text: str) -> State:
         def option(choice: Choice) -> Option:
             columns = {"input_columns": choice.inputs, "output_columns": choice.outputs}
-            return Option(choice.label, lambda state: read(state, source, **columns))
+            return Option(choice.label, lambda state: read(state, text, **columns))
 
         try:
-            return read(state, source)
+            return read(state, text)
         except AmbiguousTable as error:
             title, options = "Which is meant? (inputs → outputs)", map(option, error.choices)
-            return opened(state, Menu(title, tuple(options), text=error.doubt))
+            return state.asking(Menu(title, tuple(options), text=error.doubt))
 
     return asking
 
@@ -75,31 +57,24 @@ def ask_table(state: State) -> State:
         reading = read_table(text.strip(), inputs=input_columns, outputs=output_columns)
         return with_table(state, reading.table, reading.notes)
 
-    options = tuple(
-        Option(name, choose_table(named_table(name)), _ABOUT.get(name, "")) for name in TABLE_NAMES
-    )
-    options += tuple(
-        Option(name, _choosing_data_set(name), f"data: {each.about}")
-        for name, each in DATA_SETS.items()
-    )
+    about = {name: _ABOUT.get(name, "") for name in TABLE_NAMES}
+    about |= {name: f"data: {each.about}" for name, each in DATA_SETS.items()}
+    options = [Option(name, partial(accept, text=name), about[name]) for name in about]
     text = "Choose one, or type an expression such as (a & !b) | c, or the path of a file."
-    return opened(state, Menu("Table to learn", options, accept, text))
+    return state.asking(Menu("Table to learn", options, accept, text))
 
 
-def move_cell(dx: int, dy: int) -> Action:
-    def action(state: State) -> State:
-        table, (row, column) = state.run.setup.table, state.cursor.cell
-        to = max(-1, min(row + dy, len(table.inputs) - 1))
-        names = [name.upper() for name in GATES]
-        # With one output there is nowhere to go sideways but along the gates.
-        if dx and len(table.output_names) == 1:
-            to = -1
-        if (to < 0) != (row < 0):
-            column = names.index(table.name) if to < 0 and table.name in names else 0
-        columns = len(GATES) + 1 if to < 0 else len(table.output_names)
-        return state.but(cell=(to, max(0, min(column + dx, columns - 1))))
-
-    return action
+def move_cell(state: State, dx: int, dy: int) -> State:
+    table, (row, column) = state.run.setup.table, state.cursor.cell
+    to = max(-1, min(row + dy, len(table.inputs) - 1))
+    names = [name.upper() for name in GATES]
+    # With one output there is nowhere to go sideways but along the gates.
+    if dx and len(table.output_names) == 1:
+        to = -1
+    if (to < 0) != (row < 0):
+        column = names.index(table.name) if to < 0 and table.name in names else 0
+    columns = len(GATES) + 1 if to < 0 else len(table.output_names)
+    return state.but(cell=(to, max(0, min(column + dx, columns - 1))))
 
 
 def use_cell(state: State) -> State:
@@ -114,7 +89,7 @@ def use_cell(state: State) -> State:
     def accept(state: State, text: str) -> State:
         return _with_target(state, row, column, read_number(text, "A target"))
 
-    return opened(state, Menu(f"New target for row {row + 1}", accept=accept, low=True))
+    return state.asking(Menu(f"New target for row {row + 1}", accept=accept, low=True))
 
 
 def _with_target(state: State, row: int, column: int, value: float) -> State:
@@ -122,10 +97,8 @@ def _with_target(state: State, row: int, column: int, value: float) -> State:
     targets = [list(each) for each in table.targets]
     targets[row][column] = value
     # An output that was named for a gate is no longer that gate.
-    names = [
-        "Y" if name.lower() in GATES and len(targets[0]) == 1 else name
-        for name in table.output_names
-    ]
+    names = table.output_names
+    names = ("Y",) if len(names) == 1 and names[0].lower() in GATES else names
     edited = table_of(table.inputs, targets, "", table.input_names, names)
     if edited.is_gate and table.input_names == ("A", "B"):
         edited = gate([each[0] for each in targets])
@@ -133,67 +106,56 @@ def _with_target(state: State, row: int, column: int, value: float) -> State:
 
 
 def edit_columns(state: State) -> State:
+    def option(label: str, change: Callable[[Table], Table], detail: str = "") -> Option:
+        return Option(label, lambda state: with_table(state, change(state.run.setup.table)), detail)
+
+    def accept(state: State, text: str) -> State:
+        reading = with_columns(Reading(state.run.setup.table), None, text)
+        return with_table(state, reading.table, reading.notes)
+
+    outputs = Menu("Output columns, by name or number, such as 1 or sum,carry", accept=accept)
     options = (
-        Option("Add an input", _add_input, "each row becomes two"),
-        Option("Add an output", _add_output, "all 0 at first"),
-        Option("Remove the last input", _remove_input, "keeps the rows where it is lowest"),
-        Option("Remove the last output", _remove_output),
-        Option("Choose the outputs", _ask_outputs, "the other columns become inputs"),
+        option("Add an input", _add_input, "each row becomes two"),
+        option("Add an output", _add_output, "all 0 at first"),
+        option("Remove the last input", _remove_input, "keeps the rows where it is lowest"),
+        option("Remove the last output", _remove_output),
+        Option("Choose the outputs", lambda s: s.asking(outputs), "the rest become inputs"),
     )
-    return opened(state, Menu("Columns", options))
+    return state.asking(Menu("Columns", options))
 
 
 def _unused(table: Table, names: Sequence[str]) -> str:
     return next(name for name in names if name not in table.input_names + table.output_names)
 
 
-def _add_input(state: State) -> State:
-    table = state.run.setup.table
+def _add_input(table: Table) -> Table:
     if len(table.input_names) == MAX_COLUMNS:
         raise InputError(f"The limit is {MAX_COLUMNS} inputs.")
     inputs = [(*row, bit) for row in table.inputs for bit in (0, 1)]
     targets = [row for row in table.targets for _ in (0, 1)]
-    names = (*table.input_names, _unused(table, INPUT_NAMES + "IJKLMNOPQ"))
-    return with_table(state, table_of(inputs, targets, "", names, table.output_names))
+    names = (*table.input_names, _unused(table, ascii_uppercase))
+    return table_of(inputs, targets, "", names, table.output_names)
 
 
-def _add_output(state: State) -> State:
-    table = state.run.setup.table
+def _add_output(table: Table) -> Table:
     if len(table.output_names) == MAX_COLUMNS:
         raise InputError(f"The limit is {MAX_COLUMNS} outputs.")
     names = (*table.output_names, _unused(table, [f"Y{n}" for n in range(2, 20)]))
     targets = [(*row, 0) for row in table.targets]
-    return with_table(state, table_of(table.inputs, targets, "", table.input_names, names))
+    return table_of(table.inputs, targets, "", table.input_names, names)
 
 
-def _remove_input(state: State) -> State:
-    table = state.run.setup.table
+def _remove_input(table: Table) -> Table:
     if len(table.input_names) == 1:
         raise InputError("A table needs at least one input.")
     lowest = min(row[-1] for row in table.inputs)
     kept = [n for n, row in enumerate(table.inputs) if row[-1] == lowest]
     inputs, targets = [table.inputs[n][:-1] for n in kept], [table.targets[n] for n in kept]
-    return with_table(
-        state, table_of(inputs, targets, "", table.input_names[:-1], table.output_names)
-    )
+    return table_of(inputs, targets, "", table.input_names[:-1], table.output_names)
 
 
-def _remove_output(state: State) -> State:
-    table = state.run.setup.table
+def _remove_output(table: Table) -> Table:
     if len(table.output_names) == 1:
         raise InputError("A table needs at least one output.")
-    targets = tuple(row[:-1] for row in table.targets)
-    return with_table(
-        state,
-        replace(table, name="own table", output_names=table.output_names[:-1], targets=targets),
-    )
-
-
-def _ask_outputs(state: State) -> State:
-    def accept(state: State, text: str) -> State:
-        reading = with_columns(Reading(state.run.setup.table), None, text)
-        return with_table(state, reading.table, reading.notes)
-
-    return opened(
-        state, Menu("Output columns, by name or number, such as 1 or sum,carry", accept=accept)
-    )
+    targets = [row[:-1] for row in table.targets]
+    return table_of(table.inputs, targets, "", table.input_names, table.output_names[:-1])

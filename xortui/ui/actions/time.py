@@ -5,10 +5,10 @@ from itertools import repeat
 from xortui.engine.quantities import owner
 from xortui.engine.run import MAX_ITERATIONS
 from xortui.explain.numbers import figure, read_count, typed_figure
-from xortui.ui.actions.menus import drop_down
 from xortui.ui.actions.runs import changed, remembered, showing
 from xortui.ui.actions.training import advanced, play, training_to
-from xortui.ui.state import Action, State, Task
+from xortui.ui.state import State, Task
+from xortui.ui.state.dialogs import drop_down
 from xortui.ui.state.scene import stops
 
 _SCRUB_STEPS = 40
@@ -22,11 +22,11 @@ def next_iteration(state: State) -> State:
 def previous_iteration(state: State) -> State:
     if not state.run.iteration:
         return state.saying("This is iteration 0: there is nothing before it.")
-    return jump_to(state.run.iteration - 1)(state)
+    return jump_to(state, state.run.iteration - 1)
 
 
-def jump_to(iteration: int) -> Action:
-    return lambda state: showing(state, state.run.go_to(iteration)).but(task=None)
+def jump_to(state: State, iteration: int) -> State:
+    return showing(state, state.run.go_to(iteration)).but(task=None)
 
 
 def ask_iteration(state: State) -> State:
@@ -36,42 +36,36 @@ def ask_iteration(state: State) -> State:
         iteration = read_count(text, "The iteration", 0, MAX_ITERATIONS)
         known = state.run.history.end.iteration
         if iteration <= known:
-            return jump_to(iteration)(state)
-        return training_to(remembered(jump_to(known)(state)), iteration, may_stop=False)
+            return jump_to(state, iteration)
+        return training_to(remembered(jump_to(state, known)), iteration, may_stop=False)
 
     places = {f"{end:,}": "as far as it has gone", "0": "the start"}
-    return drop_down(state, "Go to iteration", places, f"{state.run.iteration:,}", accept)
+    return state.asking(drop_down("Go to iteration", places, f"{state.run.iteration:,}", accept))
 
 
 def go_to_best(state: State) -> State:
     iteration, error = state.run.best_test or (0, 0)
     said = f"The test error was lowest here: {figure(error, 3)}. `g` goes back to the end."
-    return jump_to(iteration)(state).saying(said)
+    return jump_to(state, iteration).saying(said)
 
 
-def scrub(direction: int) -> Action:
-    def action(state: State) -> State:
-        end = state.run.history.end.iteration
-        if not end:
-            return state.saying("There is no history to move along yet: `t` trains.")
-        step = max(end // _SCRUB_STEPS, 1)
-        return jump_to(max(0, min(state.run.iteration + direction * step, end)))(state)
-
-    return action
+def scrub(state: State, direction: int) -> State:
+    end = state.run.history.end.iteration
+    if not end:
+        return state.saying("There is no history to move along yet: `t` trains.")
+    step = max(end // _SCRUB_STEPS, 1)
+    return jump_to(state, max(0, min(state.run.iteration + direction * step, end)))
 
 
 def rewind(state: State) -> State:
     end = state.run.go_to(state.run.history.end.iteration)
     if not end.iteration:
         return state.saying("This is already the start.")
-    rate, state = state.run.rate, jump_to(0)(state).but(earlier=end)
+    rate, state = state.run.rate, jump_to(state, 0).but(earlier=end)
+    advice = "Try another rate with `e`, then `t`"
     if rate != state.run.rate:  # chosen just before rewinding, so it is the one to try
-        state, advice = (
-            changed(state, state.run.with_rate(rate)),
-            f"`t` tries rate {typed_figure(rate)}",
-        )
-    else:
-        advice = "Try another rate with `e`, then `t`"
+        state = changed(state, state.run.with_rate(rate))
+        advice = f"`t` tries rate {typed_figure(rate)}"
     return state.saying(f"Back at the same starting weights. {advice}: the old curve stays.")
 
 

@@ -9,10 +9,9 @@ from xortui.engine.setup import make_setup
 from xortui.engine.training.cost import quick_stretch
 from xortui.explain.numbers import read_count, read_number, typed_figure
 from xortui.explain.summary import verdict
-from xortui.ui.actions.menus import drop_down
 from xortui.ui.actions.runs import changed, remembered, showing
 from xortui.ui.state import Action, State, Task
-from xortui.ui.state.dialogs import Welcome
+from xortui.ui.state.dialogs import Welcome, drop_down
 
 AT_ONCE = 0.0  # a task's interval when it should run as fast as keys allow
 _FRAMES = 10  # a second, while playing
@@ -23,35 +22,24 @@ _RATES = {
 }  # fmt: skip
 
 
-def _unless_diverged(state: State) -> State:
-    """Stops any training, and says why, if the run is at its last finite iteration."""
-    if not state.run.diverged:
-        return state
-    return state.but(task=None).saying(
-        f"{verdict(state.run)} Rewind with `0`, then lower it with `e`.", "bad"
-    )
-
-
 def advanced(state: State, count: int, until_solved: bool = False) -> State:
     before = state.run
     run = before.advance(min(count, MAX_ITERATIONS - before.iteration), until_solved)
     state = showing(state, run)
     # Going forward through a known future repeats its edits, which no equation foretells.
     if before.iteration < before.history.end.iteration and run.edits[-1:] != before.edits[-1:]:
-        at = f"{run.edits[-1].iteration:,}"
-        state = state.saying(
-            f"The change you made at iteration {at} is part of this run, and is made again."
-        )
-    return _unless_diverged(state)
-
-
-def _stops_when_solved(state: State) -> bool:
-    goal = state.lesson.step.goal if state.lesson and state.lesson.point is None else None
-    return state.settings.stop_when_solved or bool(goal and goal.solved and goal.within)
+        change = f"The change you made at iteration {run.edits[-1].iteration:,}"
+        state = state.saying(f"{change} is part of this run, and is made again.")
+    if run.diverged:
+        said = f"{verdict(run)} Rewind with `0`, then lower it with `e`."
+        return state.but(task=None).saying(said, "bad")
+    return state
 
 
 def _trained(state: State, count: int, may_stop: bool = True) -> State:
-    until_solved = may_stop and _stops_when_solved(state)
+    goal = state.lesson.step.goal if state.lesson and state.lesson.point is None else None
+    is_a_race = bool(goal and goal.solved and goal.within)
+    until_solved = may_stop and (state.settings.stop_when_solved or is_a_race)
     state = advanced(state, count, until_solved)
     return _finished(state) if until_solved and state.run.solved else state
 
@@ -115,7 +103,7 @@ def choose_rate(state: State) -> State:
     def accept(state: State, text: str) -> State:
         return changed(state, state.run.with_rate(read_number(text, "The rate")))
 
-    return drop_down(state, "Learning rate", _RATES, typed_figure(state.run.rate), accept)
+    return state.asking(drop_down("Learning rate", _RATES, typed_figure(state.run.rate), accept))
 
 
 def choose_iterations(state: State) -> State:
@@ -123,7 +111,9 @@ def choose_iterations(state: State) -> State:
         return state.but(iterations=read_count(text, "Iterations per run", 1, 1_000_000))
 
     counts = {f"{n:,}": "" for n in (1, 10, 100, 1000, 5000, 20_000, 100_000, 1_000_000)}
-    return drop_down(state, "Iterations per run", counts, f"{state.settings.iterations:,}", accept)
+    return state.asking(
+        drop_down("Iterations per run", counts, f"{state.settings.iterations:,}", accept)
+    )
 
 
 def choose_pace(state: State) -> State:
@@ -132,14 +122,13 @@ def choose_pace(state: State) -> State:
         return play(state) if state.task and state.task.doing == "playing" else state
 
     paces = {f"{n:,}": "" for n in (1, 10, 100, 1000, 10_000)}
-    return drop_down(state, "Iterations a second, playing", paces, f"{_pace(state):,}", accept)
+    return state.asking(
+        drop_down("Iterations a second, playing", paces, f"{_pace(state):,}", accept)
+    )
 
 
 def toggle_stop(state: State) -> State:
-    state = state.but(stop_when_solved=not state.settings.stop_when_solved)
-    said = (
-        "stops as soon as it is solved"
-        if state.settings.stop_when_solved
-        else "goes on after it is solved"
-    )
+    stops = not state.settings.stop_when_solved
+    state = state.but(stop_when_solved=stops)
+    said = "stops as soon as it is solved" if stops else "goes on after it is solved"
     return state if state.screen == "train" else state.saying(f"Training now {said}.")

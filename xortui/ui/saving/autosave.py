@@ -15,7 +15,7 @@ from xortui.files.storage.state_folder import Profile, Seen
 from xortui.tutor.course.records.progress import Progress
 from xortui.ui.saving import kept, sessions
 from xortui.ui.saving.visits import is_untouched
-from xortui.ui.state import Aside, State, Visit
+from xortui.ui.state import Aside, Learning, State, Visit
 from xortui.ui.state.dialogs import Menu
 
 _EVERY = 1.0  # seconds between saves
@@ -41,7 +41,7 @@ class Autosave:
         self._works: dict[Visit, _Work] = {}
         self._visit = state.saving.visit
         self._aside: tuple[Aside, ...] = ()
-        self._handins: dict[Path, State] = {}
+        self._handins: dict[Path, Learning] = {}
         self._handed_in: dict[tuple[Path | None, Path], Progress] = {}  # by hand-in and file
         self._profile = self._stored_profile = profile
         self._theme = state.settings.theme
@@ -68,26 +68,19 @@ class Autosave:
         self._visit = state.saving.visit
         if by_hand:  # so a copy left playing on a dead connection is not the one resumed
             work.touched = time.time()
-        old = self._profile
-        theme = (
-            old.theme
-            if state.settings.theme == self._theme
-            else (time.time(), state.settings.theme)
-        )
-        self._theme = state.settings.theme
-        self._profile = Profile(
-            old.progress if state.learning.lab else state.learning.progress,
-            old.practice.merged_with(state.learning.record),
-            theme,
-        )
+        old, learning, theme = self._profile, state.learning, state.settings.theme
+        chosen = old.theme if theme == self._theme else (time.time(), theme)
+        progress = old.progress if learning.lab else learning.progress
+        self._profile = Profile(progress, old.practice.merged_with(learning.record), chosen)
+        self._theme = theme
 
     def _note_visit(self, state: State, when: float) -> _Work:
         work = self._works.setdefault(state.saving.visit, _Work(state, when))
-        work.state = state
-        if state.learning.handin:
-            before = self._handins.get(state.learning.handin)
-            if before is None or before.learning.progress is not state.learning.progress:
-                self._handins[state.learning.handin] = state
+        work.state, learning = state, state.learning
+        if learning.handin:
+            before = self._handins.get(learning.handin)
+            if before is None or before.progress is not learning.progress:
+                self._handins[learning.handin] = learning
                 self._due.set()  # an answer does not wait for the next second
         return work
 
@@ -98,9 +91,8 @@ class Autosave:
         last.join(_PATIENCE)
         if last.is_alive():
             places = dict.fromkeys([folder.state_folder(), *(p.parent for p in self._handins)])
-            self.failure = (
-                f"Your work is not saved. {' or '.join(map(str, places))} is not answering."
-            )
+            where = " or ".join(map(str, places))
+            self.failure = f"Your work is not saved. {where} is not answering."
 
     def close(self) -> None:
         self._closed.set()
@@ -153,29 +145,24 @@ class Autosave:
             work.tidied_for = state.run.setup
             kept.tidy(state, work.own)
 
-    def _save_handin(self, path: Path, state: State) -> str:
+    def _save_handin(self, path: Path, learning: Learning) -> str:
         """Writes a hand-in and its copy, each whether or not the other can be. Says what failed."""
         copy = folder.handins_folder() / path.name
-        no_copy = _cause_of_failing(partial(self._write_handin, copy, state))
-        if cause := _cause_of_failing(partial(self._write_handin, path, state)):
+        no_copy = _cause_of_failing(partial(self._write_handin, copy, learning))
+        if cause := _cause_of_failing(partial(self._write_handin, path, learning)):
             safe = "" if no_copy else f" Your answers are in {copy}, which you can hand in instead."
             return f"Your hand-in is not saved. {cause}{safe}"
         return no_copy and f"Your hand-in is saved, but not its spare copy. {no_copy}"
 
-    def _write_handin(self, path: Path, state: State) -> None:
+    def _write_handin(self, path: Path, learning: Learning) -> None:
         from xortui.classroom.handin import write_handin
 
-        is_written = (
-            self._handed_in.get((state.learning.handin, path)) is state.learning.progress
-            and path.exists()
-        )
-        if state.learning.lab and not is_written:
+        is_written = self._handed_in.get((learning.handin, path)) is learning.progress
+        if learning.lab and not (is_written and path.exists()):
             if path.parent == folder.handins_folder():
                 folder.make_folder(path.parent)
-            write_handin(
-                path, state.learning.lab, state.learning.lab.student, state.learning.progress
-            )
-            self._handed_in[state.learning.handin, path] = state.learning.progress
+            write_handin(path, learning.lab, learning.lab.student, learning.progress)
+            self._handed_in[learning.handin, path] = learning.progress
 
 
 def _cause_of_failing(write: Callable[[], None]) -> str:

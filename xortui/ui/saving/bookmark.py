@@ -39,11 +39,9 @@ def placed(state: State, stored: dict[str, Any]) -> State:
     with suppress(msgspec.ValidationError, KeyError):
         place = msgspec.convert({**place_of(state), **stored}, _Place)
         views_fit = all(view in VIEWS[screen] for screen, view in place.views.items())
-        run = state.run
-        fits = place.row < len(run.setup.table.inputs) and (place.walk or 0) < len(
-            stops(run.network)
-        )
+        network, rows = state.run.network, len(state.run.setup.table.inputs)
+        fits = place.row < rows and (place.walk or 0) < len(stops(network))
         if views_fit and fits and place.screen in SCREENS:
-            focus = subjects(run.network)[place.focus]
+            focus = subjects(network)[place.focus]
             return state.but(**{**asdict(place), "focus": focus})
     return state

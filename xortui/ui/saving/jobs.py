@@ -20,9 +20,8 @@ def outcome(job: Job) -> Notice:
 
 
 def finished(state: State, job: Job, notice: Notice) -> State:
-    return state.but(
-        jobs=tuple(each for each in state.saving.jobs if each is not job), notice=notice
-    )
+    left = tuple(each for each in state.saving.jobs if each is not job)
+    return state.but(jobs=left, notice=notice)
 
 
 class Worker:

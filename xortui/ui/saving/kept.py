@@ -43,12 +43,9 @@ def kept_in(seen: Seen) -> Kept:
 
 def earlier_runs(state: State) -> list[Kept]:
     """Newest first, without the one that is open."""
-    held = [
-        Kept(each.when, outline(each.state), each.state)
-        for each in state.saving.aside
-        if not each.is_back
-    ]
-    visits = [state.saving.visit, *(each.state.saving.visit for each in state.saving.aside)]
+    aside = state.saving.aside
+    held = [Kept(each.when, outline(each.state), each.state) for each in aside if not each.is_back]
+    visits = [state.saving.visit, *(each.state.saving.visit for each in aside)]
     known, replaced = {each.began for each in visits}, {each.replaces for each in visits}
     stored = [kept_in(seen) for seen in folder.kept_runs() if seen not in replaced]
     found = held[::-1] + [each for each in stored if each.session.began not in known]

@@ -18,8 +18,8 @@ from xortui.files.storage import state_folder as folder
 from xortui.files.storage.saved import Saved
 from xortui.files.storage.state_folder import Seen
 from xortui.tutor.course.records.progress import Progress
-from xortui.ui.actions import menus
 from xortui.ui.actions.learning import lessons
+from xortui.ui.actions.learning.practice import move_choice
 from xortui.ui.saving import sessions
 from xortui.ui.saving.bookmark import placed
 from xortui.ui.saving.kept import Kept, earlier_runs, kept_in
@@ -89,11 +89,8 @@ def _carried_on(state: State, kept: Kept) -> State:
     seen = kept.source if isinstance(kept.source, Seen) else None
     if isinstance(kept.source, State):
         state = taken_back(state, kept.source.run)
-    is_given = kept.session.untouched or kept.session.as_given
-    return state.but(
-        visit=replace(state.saving.visit, replaces=seen),
-        given=state.run if is_given else None,
-    )
+    given = state.run if kept.session.untouched or kept.session.as_given else None
+    return state.but(visit=replace(state.saving.visit, replaces=seen), given=given)
 
 
 def _restored(state: State, found: Saved) -> State:
@@ -112,15 +109,12 @@ def _restored(state: State, found: Saved) -> State:
         if stored := session.practice:
             from xortui.tutor.practice.rounds import Practice
 
-            practice = Practice.start(
-                inside(stored.run).run, stored.row, stored.answers, stored.plan
-            )
-            state = state.but(practice=practice)
+            run = inside(stored.run).run
+            state = state.but(practice=Practice.start(run, stored.row, stored.answers, stored.plan))
         if session.lab and not lab_is_open:  # one that was only looked at
             state = _in_lab(state, Path(session.lab.file), None, Path())
         if session.choice:
-            last = len(lessons.course_of(state).lessons) + 2
-            state = state.but(choice=max(0, min(session.choice, last)))
+            state = move_choice(state, session.choice, wraps=False)
         if session.own:
             own = inside(session.own)
             given = own.run if own.view.get("as_given") else None
@@ -175,8 +169,8 @@ def _ask_whose(state: State, kept: Kept) -> State:
         f"Lab {owner[0]} was open for student {owner[1]}. Type that id to carry on, "
         "or your own id for your own numbers and hand-in."
     )
-    stay_out = Option("Not now", lambda state: state, "carry on without that lab")
-    return menus.opened(state, Menu("Your id", (stay_out,), accept, text))
+    stay_out = Option("Not now", detail="carry on without that lab")
+    return state.asking(Menu("Your id", (stay_out,), accept, text))
 
 
 def _lab_opened(
@@ -188,15 +182,10 @@ def _lab_opened(
         for each in [kept, *theirs] if kept else theirs:
             with suppress(InputError):
                 back = _carried_on(state, each)
-                return (
-                    back if back.notice else back.saying(f"You are back in your lab, {owner[1]}.")
-                )
-    course = lessons.course_of(state)
-    unfinished = [
-        n
-        for n, each in enumerate(course.lessons)
-        if state.learning.progress.next_step(each) is not None
-    ]
+                said = f"You are back in your lab, {owner[1]}."
+                return back if back.notice else back.saying(said)
+    course, next_step = lessons.course_of(state), state.learning.progress.next_step
+    unfinished = [n for n, each in enumerate(course.lessons) if next_step(each) is not None]
     start = _showing(state, Saved(course.steps[0].origin.run))
     return start.but(screen="learn", choice=min(unfinished, default=0))
 
@@ -227,14 +216,10 @@ def _known_progress(state: State, lab: Course, handin: Path) -> Progress:
         with suppress(InputError, OSError):  # an old file that is damaged must not bar the way
             progress = progress.merged_with(read_handin(place / handin.name, lab, lab.student))
     progress = progress.merged_with(here)
-    for each in theirs:
-        held = each.source
-        if (
-            isinstance(held, State) and held.learning.lab
-        ):  # its last answers may not be on the disk yet
-            progress = progress.merged_with(
-                carried_over(held.learning.progress, records(held.learning.lab), lab)
-            )
+    # The last answers of a visit that has just ended may not be on the disk yet.
+    for held in (each.source.learning for each in theirs if isinstance(each.source, State)):
+        if held.lab:
+            progress = progress.merged_with(carried_over(held.progress, records(held.lab), lab))
     return progress
 
 

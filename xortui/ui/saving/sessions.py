@@ -75,11 +75,8 @@ class Session(Outline):
 
 
 def owner_of(state: State) -> tuple[str, str] | None:
-    return (
-        (state.learning.lab.id, state.learning.lab.student)
-        if state.learning.lab and state.learning.handin
-        else None
-    )
+    lab = state.learning.lab
+    return (lab.id, lab.student) if lab and state.learning.handin else None
 
 
 def session_in(view: dict[str, Any] | None) -> Session | None:
@@ -92,37 +89,21 @@ def session_in(view: dict[str, Any] | None) -> Session | None:
 def essentials(state: State) -> tuple[object, ...]:
     """Changes whenever `encoded` would, and is far quicker."""
     step = state.lesson and (state.lesson.step.key, state.lesson.point)
-    return (
-        state.run,
-        state.settings.style,
-        place_of(state),
-        step,
-        state.learning.choice,
-        state.learning.practice,
-        state.experiment.earlier,
-    )
+    runs = (state.run, state.experiment.earlier, state.learning.practice)
+    return (*runs, state.settings.style, place_of(state), step, state.learning.choice)
 
 
 def outline(state: State) -> Session:
     """The session without the runs inside it."""
-    session = Session(
-        described(state),
-        state.saving.visit.began,
-        is_untouched(state),
-        choice=state.learning.choice,
-    )
-    session.as_given = is_as_given(state)
-    if state.learning.lab:
-        student, folder = (
-            (state.learning.lab.student, state.learning.handin.parent)
-            if state.learning.handin
-            else (None, "")
-        )
-        session.lab = Lab(str(state.learning.lab_file), student, str(folder))
-        session.about = f"lab {state.learning.lab.id}: {session.about}"
+    lab, handin, began = state.learning.lab, state.learning.handin, state.saving.visit.began
+    session = Session(described(state), began, is_untouched(state), is_as_given(state))
+    if lab:
+        student, folder = (lab.student, str(handin.parent)) if handin else (None, "")
+        session.lab = Lab(str(state.learning.lab_file), student, folder)
+        session.about = f"lab {lab.id}: {session.about}"
     if state.lesson:
         session.step = StoredStep(state.lesson.step.key, state.lesson.point)
-        if state.learning.lab:
+        if lab:
             from xortui.tutor.course.records.revisions import record
 
             session.step.record = record(state.lesson.step)
@@ -131,10 +112,10 @@ def outline(state: State) -> Session:
 
 def encoded(state: State) -> bytes:
     session, practice = outline(state), state.learning.practice
+    session.choice = state.learning.choice
     session.table = zlib.crc32(msgspec.json.encode(state.run.setup.table))
-    session.repeatable = (session.as_given or not is_hand_made(state.run)) and not (
-        practice and practice.answers
-    )
+    has_answers = practice and practice.answers
+    session.repeatable = (session.as_given or not is_hand_made(state.run)) and not has_answers
     if practice:
         asked = run_of(practice.worked)
         asked = replace(asked, setup=replace(asked.setup, notation=practice.notation.style))
@@ -143,9 +124,9 @@ def encoded(state: State) -> bytes:
     session.undo = _raw(state.experiment.undo[-1]) if state.experiment.undo else None
     if own := state.learning.own:
         view = {**place_of(own), "as_given": is_as_given(own)}
-        session.own = msgspec.Raw(saved.encode(Saved(own.run_to_store, view)))
+        session.own = _raw(own.run_to_store, view)
     return saved.encode(Saved(state.run_to_store, {**place_of(state), "session": session}))
 
 
-def _raw(run: Run) -> msgspec.Raw:
-    return msgspec.Raw(saved.encode(Saved(run)))
+def _raw(run: Run, view: dict[str, Any] | None = None) -> msgspec.Raw:
+    return msgspec.Raw(saved.encode(Saved(run, view or {})))

@@ -13,9 +13,8 @@ _HELD = 20  # visits held in memory, so that `O` lists them before they reach th
 
 def is_as_given(state: State) -> bool:
     """Whether the run is still what a file or a lesson supplied."""
-    return (
-        state.experiment.given is not None and state.run.history is state.experiment.given.history
-    )
+    given = state.experiment.given
+    return given is not None and state.run.history is given.history
 
 
 def is_untouched(state: State) -> bool:
@@ -64,10 +63,7 @@ def making_way_for(state: State, run: Run, is_edit: bool = False) -> State:
 
 def taken_back(state: State, run: Run) -> State:
     """Notes that this run, if it was set aside, is in use again."""
-    aside = (
-        replace(each, is_back=True) if each.state.run is run else each
-        for each in state.saving.aside
-    )
+    aside = [replace(a, is_back=True) if a.state.run is run else a for a in state.saving.aside]
     return state.but(aside=tuple(aside))
 
 

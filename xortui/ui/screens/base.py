@@ -12,11 +12,11 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 
-from xortui.engine.setup import Setup
 from xortui.explain.summary import headline
 from xortui.ui.actions.learning import answering, lessons
 from xortui.ui.draw.bars import draw_key_bar, draw_tabs
 from xortui.ui.state import SCREENS, State
+from xortui.ui.state.dialogs import Welcome
 from xortui.ui.terminal.backdrop import lines_behind
 from xortui.ui.themes import Look
 from xortui.ui.widgets.picture import Picture
@@ -83,13 +83,10 @@ class Frame(StateScreen):
 
     def guidance(self, state: State) -> tuple[str, str]:
         """What the screen is for, or how things stand, and its tone."""
-        raise NotImplementedError
+        return "", ""
 
     def offers(self, state: State) -> tuple[str, ...]:
         return self.OFFERS
-
-    def setup_shown(self, state: State) -> Setup:
-        return state.run.setup
 
     @property
     def field(self) -> Field | None:
@@ -98,7 +95,8 @@ class Frame(StateScreen):
 
     async def show(self, state: State) -> None:
         self.too_small.show(_TOO_SMALL.format(*self.app.size) * self.app.is_too_small)
-        self.tabs.show(draw_tabs, SCREENS, self.tab(state), self._about(state))
+        tab = "" if isinstance(state.dialog, Welcome) else state.screen
+        self.tabs.show(draw_tabs, SCREENS, tab, self._about(state))
         await self._show_lesson(state)
         self.show_body(state)
         offers, staging = self.offers(state), state.staging
@@ -117,16 +115,14 @@ class Frame(StateScreen):
         always = ("G glossary", "F recipe") if is_learning else (": more",)
         self.key_bar.show(draw_key_bar, busy, offers, (*always, "? help", "q quit"))
 
-    def tab(self, state: State) -> str:
-        return state.screen
-
     def _about(self, state: State) -> list[str]:
-        setup, learning = self.setup_shown(state), state.learning
+        learning = state.learning
+        practice = learning.practice if state.screen == "learn" else None
+        setup = practice.worked.setup if practice else state.run.setup
         if learning.lab and learning.handin:  # on a shared account, whose lab it is comes first
             whose = f"student {learning.lab.student}"
             return [f"{headline(setup)}  {whose}", whose, learning.lab.student]
-        is_listing = state.screen == "learn" and not learning.practice
-        if is_listing or not state.staging.shows("preset"):
+        if (state.screen == "learn" and not practice) or not state.staging.shows("preset"):
             return [""]
         return [headline(setup), f"{setup.table.name} {setup.shape}", setup.table.name]
 

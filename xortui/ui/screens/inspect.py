@@ -1,13 +1,6 @@
 """Inspect: the equation behind any neuron or weight."""
 
-from xortui.ui.draw.bars import Control
-from xortui.ui.screens.workbench import (
-    Workbench,
-    counter,
-    notation_control,
-    rate_control,
-    row_control,
-)
+from xortui.ui.screens.workbench import Workbench
 from xortui.ui.state import State
 
 
@@ -33,11 +26,6 @@ class InspectScreen(Workbench):
             return "Values flow forward, deltas flow back, and then the weights move.", ""
         return "The sums behind the next iteration. Press `.` to step through them.", ""
 
-    def control_strip(self, state: State) -> list[Control]:
-        name = "next row" if len(state.run.next_rows) == 1 else "row"
-        return [
-            counter(state),
-            row_control(state, name),
-            rate_control(state),
-            notation_control(state),
-        ]
+    def control_strip(self, state: State) -> list[str]:
+        row = "next row" if len(state.run.next_rows) == 1 else "row"
+        return ["iteration", row, "rate", "notation"]

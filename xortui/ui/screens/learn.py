@@ -1,5 +1,6 @@
 """Learn: the course's lessons, and practice."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual import events, on
@@ -9,11 +10,10 @@ from textual.content import Content
 from textual.widgets import OptionList
 
 from xortui.engine.quantities import RATE
-from xortui.engine.setup import Setup
 from xortui.explain.numbers import typed_figure
 from xortui.explain.summary import row_in_words
 from xortui.ui.actions.learning.lessons import course_of
-from xortui.ui.actions.learning.practice import ROUNDS, roll_choice
+from xortui.ui.actions.learning.practice import ROUNDS, move_choice
 from xortui.ui.draw.network import draw_network
 from xortui.ui.screens.base import Frame
 from xortui.ui.state import State
@@ -50,7 +50,8 @@ class Lessons(Choices):
     @on(events.MouseScrollUp)
     def move_the_cursor(self, event: events.MouseEvent) -> None:
         event.prevent_default()  # scrolling alone could leave the cursor out of sight
-        self.app.apply(roll_choice(1 if isinstance(event, events.MouseScrollDown) else -1))
+        step = 1 if isinstance(event, events.MouseScrollDown) else -1
+        self.app.apply(partial(move_choice, step=step, wraps=False))
 
 
 class LearnScreen(Frame):
@@ -73,24 +74,13 @@ class LearnScreen(Frame):
         self.network, self.answer = Picture("network"), Answer()
         self.verdict, self.question, self.support = map(Prose, ("verdict", "question", "support"))
         self.row = Prose("row")
-        self.practice = Vertical(
-            self.row,
-            self.network,
-            self.verdict,
-            self.question,
-            self.support,
-            self.answer,
-            id="practice",
-        )
+        asking = (self.verdict, self.question, self.support, self.answer)
+        self.practice = Vertical(self.row, self.network, *asking, id="practice")
         yield from (self.listing, self.practice)
 
     @property
     def field(self) -> Field:
         return self.answer.field
-
-    def setup_shown(self, state: State) -> Setup:
-        practice = state.learning.practice
-        return practice.worked.setup if practice else state.run.setup
 
     def offers(self, state: State) -> tuple[str, ...]:
         practice = state.learning.practice
@@ -107,10 +97,8 @@ class LearnScreen(Frame):
             return "", ""
         if learning.lab:
             handin = learning.handin and f"Your hand-in is {learning.handin.name}."
-            return (
-                f"{learning.lab.title}. {handin or 'With no --student, no hand-in is written.'}",
-                "",
-            )
+            handin = handin or "With no --student, no hand-in is written."
+            return f"{learning.lab.title}. {handin}", ""
         return "A guided course, on the real screens. It needs only school algebra.", ""
 
     def show_body(self, state: State) -> None:
@@ -120,17 +108,15 @@ class LearnScreen(Frame):
             self._show_lessons(state)
             return
         row, rate = row_in_words(practice.worked.setup, practice.row), practice.worked.values[RATE]
-        self.row.show(
-            f"{practice.progress}.   Row {row}.   Rate {typed_figure(rate)}.", "faint", keys=False
-        )
+        heading = f"{practice.progress}.   Row {row}.   Rate {typed_figure(rate)}."
+        self.row.show(heading, "faint", keys=False)
         asks_formula = not practice.done and state.learning.formula_for == practice.question
         scene = practice_scene(practice)
         self.network.show(draw_network, scene, asks_formula, False)
         is_right = bool(practice.last and practice.last.right)
         self.verdict.show("\n".join(practice.feedback), "good" if is_right else "bad", keys=False)
-        self.question.show(
-            practice.summary if practice.done else practice.prompt, "note", keys=False
-        )
+        asks = practice.summary if practice.done else practice.prompt
+        self.question.show(asks, "note", keys=False)
         support = [] if practice.done else practice.support
         if asks_formula and practice.hint not in support:
             support = [practice.hint, *support]
@@ -150,11 +136,11 @@ class LearnScreen(Frame):
             minutes = Content.styled(f"{optional:>9}{lesson.minutes:>4} min   ", "$faint")
             lines.append(Content.assemble(title, minutes, (safe(status, look), "$good")))
             abouts.append(lesson.about)
-        abouts += [about for _, about, _ in ROUNDS]
+        abouts += ROUNDS.values()
         choice, count = state.learning.choice, len(lines)
         self.lessons.styles.max_height = count + 1
         self.lessons.show(lines, choice if choice < count else None)
-        rounds = [Content(f"    {title}") for title, _, _ in ROUNDS]
+        rounds = [Content(f"    {title}") for title in ROUNDS]
         self.rounds.show(rounds, choice - count if choice >= count else None)
         self.about.show(abouts[choice] or " ", "faint")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from msgspec.structs import replace
@@ -11,8 +12,8 @@ from textual.containers import VerticalGroup
 from textual.content import Content
 from textual.widgets import OptionList
 
+from xortui.engine.errors import InputError
 from xortui.ui import events
-from xortui.ui.actions.menus import tried
 from xortui.ui.draw.canvas import cells
 from xortui.ui.screens.base import StateScreen
 from xortui.ui.state import Action, State
@@ -30,9 +31,8 @@ class MenuScreen(StateScreen):
         super().__init__(classes="dialog")
         self.text, self.error, self.footer = Prose("text"), Prose("error"), Prose("footer")
         self.field, self.choices = Field("typed"), Choices("options")
-        self.box = VerticalGroup(
-            self.text, self.field, self.error, self.choices, self.footer, id="box"
-        )
+        parts = (self.text, self.field, self.error, self.choices, self.footer)
+        self.box = VerticalGroup(*parts, id="box")
         self.menu, self.listed = Menu(""), list[Option]()
 
     def compose(self) -> ComposeResult:
@@ -63,23 +63,16 @@ class MenuScreen(StateScreen):
         self.listed = self.menu.matching(self.field.value)
         widest = max((len(cells(each.label, look.ascii_only)) for each in options), default=0)
         details = max((len(each.detail) for each in options), default=0)
-        said = len(self.menu.text)
-        self.box.styles.width = max(
-            widest + details + 11, len(self.menu.title) + 8, min(said, 72), 40
-        )
+        title, text = self.menu.title, self.menu.text
+        self.box.styles.width = max(widest + details + 11, len(title) + 8, min(len(text), 72), 40)
 
         def line(option: Option) -> Content:
             label = Content(safe(option.label, look).replace("\n", " "))
             detail = Content.styled(safe(option.detail, look).replace("\n", " "), "$faint")
             return Content.assemble(label.extend_right(widest + 2 - label.cell_length), detail)
 
-        room = (
-            self.app.size.height
-            - 7
-            - 2 * bool(self.menu.error)
-            - -(-said // 64)
-            - self.menu.text.count("\n")
-        )
+        text_rows = math.ceil(len(text) / 64) + text.count("\n") + (2 if self.menu.error else 0)
+        room = self.app.size.height - 7 - text_rows
         self.choices.styles.max_height = max(min(room, 20), 3)
         self.choices.show([*map(line, self.listed)], index)
 
@@ -99,9 +92,8 @@ class MenuScreen(StateScreen):
                 self.field.value = typed
                 self.error.show(f"The limit is {LONGEST_TYPED:,} characters.", "bad")
             elif self.menu.accept:
-                self.choices.choose(
-                    None if self.field.value or not self.listed else self.menu.index
-                )
+                is_choosing = self.listed and not self.field.value
+                self.choices.choose(self.menu.index if is_choosing else None)
             else:
                 self._list(0)
         return True
@@ -119,7 +111,15 @@ class MenuScreen(StateScreen):
             self._close()
 
     def _try(self, action: Action) -> None:
-        self.app.apply(lambda state: events.applied(state, lambda s: tried(s, self.menu, action)))
+        """A refusal changes nothing, and keeps the menu open with its reason."""
+
+        def tried(state: State) -> State:
+            try:
+                return action(state.but(dialog=None))
+            except InputError as error:
+                return state.but(dialog=replace(self.menu, error=str(error)))
+
+        self.app.apply(lambda state: events.applied(state, tried))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._try(self.listed[event.option_index].action)

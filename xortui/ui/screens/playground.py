@@ -1,7 +1,6 @@
 """Playground: change weights by hand and watch the error."""
 
-from xortui.ui.draw.bars import Control
-from xortui.ui.screens.workbench import Workbench, counter, nudge_control, row_control
+from xortui.ui.screens.workbench import Workbench
 from xortui.ui.state import State
 
 
@@ -22,11 +21,5 @@ class PlaygroundScreen(Workbench):
 
     def guidance(self, state: State) -> tuple[str, str]:
         if state.run.solved:
-            return (
-                "✓ Solved. `r` deals new weights; in `3` Train the network finds its own.",
-                "good",
-            )
+            return "✓ Solved. `r` deals new weights; in `3` Train it finds its own.", "good"
         return "Weights are all that a network knows. Nudge them to bring the error down.", ""
-
-    def control_strip(self, state: State) -> list[Control]:
-        return [counter(state), row_control(state, "row"), nudge_control(state)]

@@ -42,7 +42,6 @@ class TablesScreen(Frame):
         self.gallery.display = state.settings.is_big and table.is_gate and not state.lesson
         self.gates.show(draw_gates, table.name, cell)
         self.table.show(draw_table, table, cell, not state.lesson)
-        self.points.show(
-            draw_separation, state.run.setup, cell[1] * (cell[0] >= 0), not state.lesson
-        )
+        output = cell[1] if cell[0] >= 0 else 0
+        self.points.show(draw_separation, state.run.setup, output, not state.lesson)
         self.gallery.show(draw_all_gates, table)

@@ -1,8 +1,7 @@
 """Train: let backpropagation set the weights."""
 
 from xortui.explain.summary import results, verdict
-from xortui.ui.draw.bars import Control
-from xortui.ui.screens.workbench import Workbench, counter, rate_control
+from xortui.ui.screens.workbench import Workbench
 from xortui.ui.state import State
 
 _SOLVED = "✓ Solved: every output is within 0.2 of what is desired. `4` shows the sums."
@@ -50,14 +49,8 @@ class TrainScreen(Workbench):
             return f"✓ {verdict(run)}" if run.network.has_steps else _SOLVED, "good"
         return verdict(run), "bad" if run.diverged else "note"
 
-    def control_strip(self, state: State) -> list[Control]:
+    def control_strip(self, state: State) -> list[str]:
         settings = state.settings
-        run: Control = ("i", "run", f"{settings.iterations:,}")
-        stop: Control = ("s", "until solved", "on" if settings.stop_when_solved else "off")
-        return [
-            counter(state),
-            rate_control(state),
-            *[run] * (settings.is_big or settings.iterations != 20_000),
-            *[stop] * (settings.is_big or settings.stop_when_solved),
-            *[("g", "", f"epoch {state.run.epoch:,}")] * settings.is_big,
-        ]
+        changed = {"run": settings.iterations != 20_000, "stop": settings.stop_when_solved}
+        more = [*changed, "epoch"] if settings.is_big else [n for n in changed if changed[n]]
+        return ["iteration", "rate", *more]

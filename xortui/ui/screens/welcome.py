@@ -30,12 +30,6 @@ class WelcomeScreen(Frame):
         yield Horizontal(self.network, self.side, id="upper")
         yield self.why
 
-    def tab(self, state: State) -> str:
-        return ""
-
-    def guidance(self, state: State) -> tuple[str, str]:
-        return "", ""
-
     def show_body(self, state: State) -> None:
         assert isinstance(state.dialog, Welcome)
         scene = Scene(state.dialog.run, "plain", 1, "")
@@ -43,6 +37,5 @@ class WelcomeScreen(Frame):
         self.side.show(draw_map, scene)
         self.why.show(_WHY)
         done = "is learning" if state.task else "has just learned"
-        self.title_line.show(
-            f"This neural network {done} XOR: one or the other, but not both.", "note"
-        )
+        title = f"This neural network {done} XOR: one or the other, but not both."
+        self.title_line.show(title, "note")

@@ -1,12 +1,11 @@
 """What Playground, Train and Inspect share: controls, the network, and pictures round it."""
 
-from collections.abc import Callable
-
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from xortui.engine.quantities import ROW_ERROR
 from xortui.explain.numbers import typed_figure
+from xortui.tutor.course.staging import CONTROLS
 from xortui.tutor.course.views import why_not
 from xortui.ui.actions.stuck import SWEEPING
 from xortui.ui.draw.bars import Control, draw_controls
@@ -66,44 +65,30 @@ def show_view(picture: Picture, view: str, state: State, scene: Scene) -> None:
     elif view == "surface":
         picture.show(draw_surface, scene, cursor.pinned)
     elif view == "starts":
-        picture.show(
-            draw_starts, experiment.starts, bool(state.task and state.task.doing == SWEEPING)
-        )
+        is_running = bool(state.task and state.task.doing == SWEEPING)
+        picture.show(draw_starts, experiment.starts, is_running)
     elif view:
         picture.show(_OF_A_SCENE[view], scene)
 
 
-def counter(state: State) -> Control:
-    return "g", "", f"iteration {state.run.iteration:,}"
-
-
-def rate_control(state: State) -> Control:
-    return "e", "rate", typed_figure(state.run.rate)
-
-
-def nudge_control(state: State) -> Control:
-    return "z", "nudge by", typed_figure(state.settings.nudge)
-
-
-def notation_control(state: State) -> Control:
-    return "o", "notation", state.notation.file.name
-
-
-def row_control(state: State, name: str) -> Control:
-    table, labels, row = state.run.setup.table, state.notation.labels, state.shown_row
-    pairs = zip(state.run.network.inputs, state.run.setup.prepared.inputs[row], strict=True)
+def _controls(state: State) -> dict[str, Control]:
+    run, settings, row = state.run, state.settings, state.shown_row
+    labels = state.notation.labels
+    pairs = zip(run.network.inputs, run.setup.prepared.inputs[row], strict=True)
     inputs = " ".join(f"{labels[neuron]}={typed_figure(x)}" for neuron, x in pairs)
-    said = f"{inputs}, desired {' '.join(map(typed_figure, table.targets[row]))}"
-    return "x", name, said if len(said) <= 32 else str(row + 1)
-
-
-_CONTROLS: dict[str, Callable[[State], Control]] = {
-    "iteration": counter,
-    "row": lambda state: row_control(state, "row"),
-    "rate": rate_control,
-    "nudge": nudge_control,
-    "notation": notation_control,
-}
+    said = f"{inputs}, desired {' '.join(map(typed_figure, run.setup.table.targets[row]))}"
+    said = said if len(said) <= 32 else str(row + 1)
+    return {
+        "iteration": ("g", "", f"iteration {run.iteration:,}"),
+        "row": ("x", "row", said),
+        "next row": ("x", "next row", said),
+        "rate": ("e", "rate", typed_figure(run.rate)),
+        "nudge": ("z", "nudge by", typed_figure(settings.nudge)),
+        "notation": ("o", "notation", state.notation.file.name),
+        "run": ("i", "run", f"{settings.iterations:,}"),
+        "stop": ("s", "until solved", "on" if settings.stop_when_solved else "off"),
+        "epoch": ("g", "", f"epoch {run.epoch:,}"),
+    }
 
 
 class Workbench(Frame):
@@ -114,15 +99,17 @@ class Workbench(Frame):
         self.lower = Horizontal(self.panel, self.extra, id="lower")
         yield from (self.controls, self.upper, self.lower)
 
-    def control_strip(self, state: State) -> list[Control]:
-        raise NotImplementedError
+    def control_strip(self, state: State) -> list[str]:
+        """The names of the controls to show, the most wanted first."""
+        return ["iteration", "row", "nudge"]
 
     def show_body(self, state: State) -> None:
-        scene, staging = state.scene, state.staging
+        scene, staging, every = state.scene, state.staging, _controls(state)
         if staging.show is None:
-            controls, (below, beside, extra) = self.control_strip(state), _usual_views(state)
+            controls = [every[name] for name in self.control_strip(state)]
+            below, beside, extra = _usual_views(state)
         else:
-            controls = [make(state) for name, make in _CONTROLS.items() if staging.shows(name)]
+            controls = [every[name] for name in CONTROLS if staging.shows(name)]
             # Beside a sum, a key's letter such as x or e would read as algebra.
             controls = [(key, "", f"{name} {value}".strip()) for key, name, value in controls]
             below, beside = state.panels

@@ -87,10 +87,10 @@ class OpenStep(Struct, frozen=True):
     index: int  # of the step
     texts: Texts
     asked: Quantity | None  # this and all that follows from it would give the answer away
-    before: tuple[Run, ...] = ()  # the top of the undo stack when the step began
+    found: Quantity | None  # what the step's question asks for, even once it is answered
+    before: tuple[Run, ...]  # the top of the undo stack when the step began
+    point: str | None  # set once the step is passed
     hint: int | None = None
-    point: str | None = None  # set once the step is passed
-    found: Quantity | None = None  # what the step's question asks for, even once it is answered
 
     @property
     def step(self) -> LessonStep:
@@ -175,6 +175,9 @@ class State(Struct, frozen=True):
     def saying(self, text: str, tone: str = "note") -> State:
         return self.but(notice=Notice(text, tone))
 
+    def asking(self, dialog: Dialog) -> State:
+        return self.but(dialog=dialog, hover=None)
+
     def viewing(self, view: str) -> State:
         return self.but(views={**self.cursor.views, self.screen: view})
 
@@ -201,11 +204,9 @@ class State(Struct, frozen=True):
 
     @property
     def view(self) -> str:
-        views, chosen = (
-            suitable_views(self.screen, self.run.setup),
-            self.cursor.views.get(self.screen),
-        )
-        return chosen if chosen and chosen in views else views[0]
+        views = suitable_views(self.screen, self.run.setup)
+        chosen = self.cursor.views.get(self.screen, "")
+        return chosen if chosen in views else views[0]
 
     @property
     def has_left_step(self) -> bool:

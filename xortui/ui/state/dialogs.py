@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from xortui.engine.run import Run
 if TYPE_CHECKING:
     from xortui.ui.state import Action, State
 
+Accept = Callable[["State", str], "State"]  # takes what was typed
+
 
 class Notice(Struct, frozen=True):
     text: str
@@ -20,7 +22,7 @@ class Notice(Struct, frozen=True):
 
 class Option(Struct, frozen=True):
     label: str
-    action: Action
+    action: Action = lambda state: state
     detail: str = ""
 
 
@@ -28,8 +30,8 @@ class Menu(Struct, frozen=True):
     """A list, a prompt or both. What is typed goes to `accept` or, without one, searches."""
 
     title: str
-    options: tuple[Option, ...] = ()
-    accept: Callable[[State, str], State] | None = None
+    options: Sequence[Option] = ()
+    accept: Accept | None = None
     text: str = ""  # shown above the options
     index: int = 0  # the option that is chosen at first
     low: bool = False  # keeps clear of the network
@@ -42,6 +44,21 @@ class Menu(Struct, frozen=True):
         ]
         # A word that begins with what was typed is the likelier aim: "rat" is rate, not iteration.
         return sorted(found, key=lambda o: not all(f" {w}" in f" {o.label}".lower() for w in words))
+
+
+def drop_down(
+    title: str, choices: dict[str, str], current: str, accept: Accept, typing: bool = True
+) -> Menu:
+    """A menu of values, each with a word on what it does. Choosing one is like typing it."""
+
+    def option(text: str) -> Option:
+        return Option(text, lambda state: accept(state, text), choices[text])
+
+    options = [*map(option, choices)]
+    if current not in choices:
+        options.insert(0, Option(current, detail="as now"))
+    index = [each.label for each in options].index(current)
+    return Menu(title, options, accept if typing else None, index=index)
 
 
 class Sheet(Struct, frozen=True):

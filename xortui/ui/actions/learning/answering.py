@@ -76,9 +76,8 @@ def enter_is_the_lessons(state: State) -> bool:
     taking = state.lesson
     if taking is None or state.screen == "learn":
         return False
-    return taking.point is not None or not (
-        taking.step.goal.checks_network or taking.step.goal.looking
-    )
+    goal = taking.step.goal
+    return taking.point is not None or not (goal.checks_network or goal.looking)
 
 
 def enter_has_no_job(state: State) -> bool:
@@ -94,11 +93,8 @@ def submit(state: State) -> State:
     if taking is None:
         return lessons.go_on(state)
     if not typed:
-        how = (
-            "Choose with a digit, the arrows or a click"
-            if taking.step.options
-            else "Type your answer"
-        )
+        choose = "Choose with a digit, the arrows or a click"
+        how = choose if taking.step.options else "Type your answer"
         return state.saying(f"{how}, then press `enter`.")
     progress = state.learning.progress
     response = respond(taking.lesson, taking.index, typed, progress)

@@ -10,7 +10,7 @@ from xortui.tutor.course.goals import Looking, read_parameter, subject_name
 from xortui.ui.actions.runs import changed
 from xortui.ui.saving.kept import work_on_step
 from xortui.ui.saving.visits import is_as_given, making_way_for
-from xortui.ui.state import Action, OpenStep, State, first_focus
+from xortui.ui.state import OpenStep, State, first_focus
 
 if TYPE_CHECKING:  # these are slow to load, and most starts need none of them
     from xortui.tutor.course.steps import Course, LessonStep
@@ -24,42 +24,35 @@ def course_of(state: State) -> Course:
     return state.learning.lab or load_course()
 
 
-def open_lesson(number: int) -> Action:
-    def action(state: State) -> State:
-        lesson = course_of(state).lessons[number]
-        index = state.learning.progress.next_step(lesson)
-        state = enter_step(state, number, index or 0, afresh=True)
-        step = lesson.steps[index or 0]
-        if index is None or not step.goal.checks_network:
-            return state
-        run = work_on_step(state, step.key)
-        if run is None or run.now == state.run.now:
-            return state
-        state = changed(state, run, afresh=True)
-        return state.saying("Your network for this step is back. `R` restarts the step.")
-
-    return action
+def open_lesson(state: State, number: int) -> State:
+    lesson = course_of(state).lessons[number]
+    index = state.learning.progress.next_step(lesson)
+    state = enter_step(state, number, index or 0, afresh=True)
+    step = lesson.steps[index or 0]
+    if index is None or not step.goal.checks_network:
+        return state
+    run = work_on_step(state, step.key)
+    if run is None or run.now == state.run.now:
+        return state
+    state = changed(state, run, afresh=True)
+    return state.saying("Your network for this step is back. `R` restarts the step.")
 
 
 def enter_step(state: State, number: int, index: int, afresh: bool = False) -> State:
     """`afresh` starts from the step's own network, not from what the last step left."""
     lesson = course_of(state).lessons[number]
     step = lesson.steps[index]
-    goal = step.goal
-    run = step.begin(step.origin.run if afresh or goal.answer or goal.direction else state.run)
-    given = run if run is step.origin.run or is_as_given(state) else None
-    state = changed(state, run, afresh=run is step.origin.run).but(
-        given=given, own=own_network(state)
-    )
-    state = state.but(task=None, notice=None)
+    run = step.begin(step.origin.run if afresh else state.run)
+    given, own = run if run is step.origin.run or is_as_given(state) else None, own_network(state)
+    state = changed(state, run, afresh=run is step.origin.run)
+    state = state.but(given=given, own=own, task=None, notice=None)
     if step.restarts or afresh:
         state = state.but(style=run.setup.notation, earlier=None, tries=(), log_scale=False)
         state = state.but(iterations=20_000, stop_when_solved=False, nudge=0.5)
     if subject := step.subject(run) or (first_focus(run) if step.restarts else None):
         state = state.but(focus=subject, part="", trail=())
     row = step.row - 1 if step.row else run.next_row if step.restarts else state.cursor.row
-    state = state.but(row=row, cell=(0, 0))
-    return back_to_step(resume_step(state, number, index))
+    return back_to_step(resume_step(state.but(row=row, cell=(0, 0)), number, index))
 
 
 def resume_step(state: State, number: int, index: int, point: str | None = None) -> State:
@@ -70,22 +63,23 @@ def resume_step(state: State, number: int, index: int, point: str | None = None)
     step, hidden, found = lesson.steps[index], None, None
     if step.goal.answer and not step.goal.asks_placeholder:
         found = asked(step.goal, step.origin.run)
-    if point is None and (step.goal.answer or step.goal.direction):
+    if point is None and step.goal.holds_still:
         state = back_at_start(state, step)
         if found:
             state, hidden = state.but(part=found.kind), found
         elif step.goal.direction not in ("", "error"):
             hidden = read_parameter(step.goal.direction, step.origin.run.network).update
     texts = step.texts(step.origin.run if step.restarts else step.begin(state.run))
-    taking = OpenStep(lesson, number, index, texts, hidden, state.experiment.undo[-1:], point=point)
-    return state.but(lesson=replace(taking, found=found), draft="")
+    before = state.experiment.undo[-1:]
+    taking = OpenStep(lesson, number, index, texts, hidden, found, before, point)
+    return state.but(lesson=taking, draft="")
 
 
 def own_network(state: State) -> State | None:
     """What closing the lesson should come back to."""
-    return (
-        state.learning.own if state.lesson else state.but(aside=(), dialog=None, task=None, jobs=())
-    )
+    if state.lesson:
+        return state.learning.own
+    return state.but(aside=(), dialog=None, task=None, jobs=())
 
 
 def closed(state: State) -> State:
@@ -121,10 +115,7 @@ def held_still(before: State, after: State) -> State:
     taking = after.lesson
     if not taking or taking.point is not None:
         return after
-    step = taking.step
-    if not (step.goal.answer or step.goal.direction):
-        return after
-    if shows_its_start(after, step):
+    if not taking.step.goal.holds_still or shows_its_start(after, taking.step):
         return after
     return before.but(task=None, dialog=None).saying(_HELD_STILL)
 
@@ -134,16 +125,13 @@ def checked(state: State) -> State:
     taking = state.lesson
     if not taking or taking.point is not None or (state.task and not state.task.interval):
         return state
-    looking = Looking(
-        state.screen, subject_name(state.cursor.focus), state.view, state.settings.style
-    )
-    if not any(taking.step.met(state.run, replace(looking, view=view)) for view in state.panels):
+    focus, style = subject_name(state.cursor.focus), state.settings.style
+    showing = (Looking(state.screen, focus, view, style) for view in state.panels)
+    if not any(taking.step.met(state.run, each) for each in showing):
         obstacle = taking.step.obstacle(state.run)
         return state.saying(obstacle, "bad") if obstacle and not state.notice else state
-    state = state.but(notice=None, task=None)
-    return passed(
-        state.but(progress=state.learning.progress.with_done(taking.step, state.run)), taking, ""
-    )
+    progress = state.learning.progress.with_done(taking.step, state.run)
+    return passed(state.but(notice=None, task=None, progress=progress), taking, "")
 
 
 def passed(state: State, taking: OpenStep, remark: str) -> State:
@@ -162,9 +150,8 @@ def go_on(state: State) -> State:
         return back_to_step(state)
     if goal.checks_network or goal.looking:
         helps = "`H` gives a hint, and " if taking.texts.hints else ""
-        return state.saying(
-            step.obstacle(state.run) or f"Not there yet. {helps}`N` skips this step."
-        )
+        not_yet = f"Not there yet. {helps}`N` skips this step."
+        return state.saying(step.obstacle(state.run) or not_yet)
     state = state.but(progress=state.learning.progress.with_done(step, state.run))
     return passed(state, taking, "") if step.point else _next_step(state, taking)
 
@@ -219,24 +206,16 @@ def way_back(state: State) -> str:
     return ""
 
 
-def skip_step(state: State) -> State:
-    return _next_step(state, state.lesson) if state.lesson else state
-
-
-def previous_step(state: State) -> State:
+def move_step(state: State, by: int) -> State:
+    """To the next step, the one before, or with 0 the start of this one."""
     taking = state.lesson
-    return (
-        enter_step(state, taking.number, max(taking.index - 1, 0), afresh=True) if taking else state
-    )
-
-
-def restart_step(state: State) -> State:
-    taking = state.lesson
-    return enter_step(state, taking.number, taking.index, afresh=True) if taking else state
+    assert taking
+    if by > 0:
+        return _next_step(state, taking)
+    return enter_step(state, taking.number, max(taking.index + by, 0), afresh=True)
 
 
 def leave_lesson(state: State) -> State:
     back = ", and your own network is back" if state.learning.own else ""
-    return closed(state).saying(
-        f"The lesson is closed{back}. `5` lists them, with your place kept."
-    )
+    said = f"The lesson is closed{back}. `5` lists them, with your place kept."
+    return closed(state).saying(said)

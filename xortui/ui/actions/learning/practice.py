@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from xortui.tutor.practice.record import LEVELS
 from xortui.ui.actions.learning.lessons import closed, course_of, open_lesson
-from xortui.ui.actions.menus import drop_down
-from xortui.ui.state import Action, State
+from xortui.ui.state import State
+from xortui.ui.state.dialogs import drop_down
 
 if TYPE_CHECKING:  # slow to load, and most starts do not practise
     from xortui.tutor.practice.rounds import Practice
@@ -17,16 +17,13 @@ if TYPE_CHECKING:  # slow to load, and most starts do not practise
 _LEVEL_USES = ("choose the factors, then multiply", "fill in the blanks", "only the diagram")
 
 
-def fresh_practice(full: bool = False, level: int | None = None) -> Action:
-    def action(state: State) -> State:
-        from xortui.tutor.practice.rounds import Practice
+def fresh_practice(state: State, full: bool = False, level: int | None = None) -> State:
+    from xortui.tutor.practice.rounds import Practice
 
-        record = leave_practice(state).learning.record
-        style = closed(state).settings.style
-        practice = Practice.fresh(record.dealt, style, record.plan(level, full))
-        return _begun(state, practice).but(record=replace(record, dealt=record.dealt + 1))
-
-    return action
+    record = leave_practice(state).learning.record
+    style = closed(state).settings.style
+    practice = Practice.fresh(record.dealt, style, record.plan(level, full))
+    return _begun(state, practice).but(record=replace(record, dealt=record.dealt + 1))
 
 
 def practice_here(state: State) -> State:
@@ -37,28 +34,17 @@ def practice_here(state: State) -> State:
 
 
 def _begun(state: State, practice: Practice) -> State:
-    return closed(leave_practice(state)).but(
-        practice=practice, screen="learn", task=None, walk=None
-    )
+    state = closed(leave_practice(state))
+    return state.but(practice=practice, screen="learn", task=None, walk=None)
 
 
-ROUNDS = (
-    (
-        "Practise: a short round",
-        "One path through a fresh network, in about eight questions. A miss is explained.",
-        fresh_practice(),
-    ),
-    (
-        "Practise: a whole iteration",
-        "Every number of one iteration, on a fresh network.",
-        fresh_practice(full=True),
-    ),
-    (
-        "Practise on this network",
-        "The next iteration of the network on the other screens, with its answers hidden.",
-        practice_here,
-    ),
-)
+ROUNDS = {  # each with what it is
+    "Practise: a short round": "One path through a fresh network, in about eight questions. "
+    "A miss is explained.",
+    "Practise: a whole iteration": "Every number of one iteration, on a fresh network.",
+    "Practise on this network": "The next iteration of the network on the other screens, "
+    "with its answers hidden.",
+}
 
 
 def choose_level(state: State) -> State:
@@ -66,10 +52,12 @@ def choose_level(state: State) -> State:
     assert practice
 
     def accept(state: State, name: str) -> State:
-        return fresh_practice(not practice.plan.short, LEVELS.index(name))(state)
+        return fresh_practice(state, not practice.plan.short, LEVELS.index(name))
 
     uses = dict(zip(LEVELS, _LEVEL_USES, strict=True))
-    return drop_down(state, "A new round, with", uses, LEVELS[practice.plan.level], accept, False)
+    return state.asking(
+        drop_down("A new round, with", uses, LEVELS[practice.plan.level], accept, False)
+    )
 
 
 def _went_on(state: State, practice: Practice) -> State:
@@ -99,24 +87,17 @@ def leave_practice(state: State) -> State:
     return state.but(practice=None, record=record, formula_for=None, draft="")
 
 
-def _entries(state: State) -> list[Action]:
-    lessons = range(len(course_of(state).lessons))
-    return [*map(open_lesson, lessons), *(action for _, _, action in ROUNDS)]
-
-
-def move_choice(step: int) -> Action:
-    return lambda state: state.but(choice=(state.learning.choice + step) % len(_entries(state)))
-
-
-def roll_choice(step: int) -> Action:
-    """The wheel stops at the list's ends, where the keys go round."""
-    return lambda s: s.but(choice=max(0, min(s.learning.choice + step, len(_entries(s)) - 1)))
+def move_choice(state: State, step: int, wraps: bool = True) -> State:
+    choice, count = state.learning.choice + step, len(course_of(state).lessons) + len(ROUNDS)
+    return state.but(choice=choice % count if wraps else max(0, min(choice, count - 1)))
 
 
 def use_choice(state: State) -> State:
     practice, typed = state.learning.practice, state.learning.draft.strip()
     if practice is None:
-        return _entries(state)[state.learning.choice](state)
+        if (beyond := state.learning.choice - len(course_of(state).lessons)) < 0:
+            return open_lesson(state, state.learning.choice)
+        return practice_here(state) if beyond == 2 else fresh_practice(state, full=beyond == 1)
     if practice.done:
         return leave_practice(state)
     return _went_on(state, practice.answer(typed)) if typed else state
