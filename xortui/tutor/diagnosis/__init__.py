@@ -1,7 +1,7 @@
 """Why a run has not learned. A cause is either proved, or shown by experiments on copies."""
 
-from collections.abc import Generator, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,44 +11,22 @@ from xortui.engine.training.measure import SOLVED_WITHIN
 from xortui.explain.numbers import counted, figure, listed, typed_figure
 from xortui.tutor.diagnosis import remedies, symptoms
 from xortui.tutor.diagnosis.data_sets import DataInquiry
-from xortui.tutor.diagnosis.findings import FINDINGS, Diagnosis, Steps
+from xortui.tutor.diagnosis.findings import Diagnosis, Remedy, blame
 from xortui.tutor.diagnosis.remedies import Range, range_in_words
-from xortui.tutor.diagnosis.symptoms import Symptom
-from xortui.tutor.diagnosis.trials import TRIAL, Candidate, Remedy, Trials
+from xortui.tutor.diagnosis.symptoms import Symptom, error_of
+from xortui.tutor.diagnosis.trials import TRIAL, Steps, Trials
 
 __all__ = ["Diagnosis", "diagnose"]
 
 FRESH_STARTS = 5  # at most; they stop once three agree
 LOOK_AHEAD, LEVEL = 500, 0.1  # on a plateau, 500 more iterations change E by under a tenth
 
-_CURES = {
-    "out-of-reach": remedies.wider_output,
-    "no-hidden-layer": remedies.stronger,
-    "linear-layers": remedies.stronger,
-    "no-bias": remedies.with_biases,
-    "step-neurons": remedies.stronger,
-}
-_REDESIGNS = {
-    "too-deep": remedies.shallower,
-    "no-bias": remedies.with_biases,
-    "too-small": remedies.stronger,
-}
-
-_StepsOrNone = Generator[None, None, Diagnosis | None]
-
 
 def diagnose(run: Run) -> Iterator[float | Diagnosis]:
     """Shares of the budget spent, a few milliseconds apart, then the result. Drop it to cancel."""
     is_data = run.setup.is_data_set and not run.setup.why_untrainable
-    inquiry = DataInquiry(run) if is_data else _Inquiry(run)
-    steps = inquiry.conclude()
-    while True:
-        try:
-            next(steps)
-        except StopIteration as finished:
-            yield finished.value
-            return
-        yield min(inquiry.trials.spent / inquiry.trials.budget, 0.99)
+    diagnosis = yield from (DataInquiry if is_data else _Inquiry)(run).conclude()
+    yield diagnosis
 
 
 class _Starts(Struct, frozen=True):
@@ -68,62 +46,38 @@ class _Starts(Struct, frozen=True):
         return f"{len(self.solved)} of {tried} solved it within {within}"
 
 
-def _error(run: Run) -> str:
-    return f"E is {figure(run.error, 3)}"
+def _worked(cures: list[Remedy]) -> str:
+    return f'"{cures[0].label}" solved it in {counted(cures[0].iterations, "iteration")}.'
 
 
-def _worked(remedy: Remedy) -> str:
-    return f'"{remedy.label}" solved it in {counted(remedy.iterations, "iteration")}.'
-
-
-def _concluded(symptom: Symptom, cures: Iterable[Remedy], more: str = "") -> Diagnosis:
-    evidence = f"{symptom.evidence} {more}".strip()
-    return Diagnosis(symptom.cause, symptom.finding, evidence, tuple(cures))
-
-
-class _Inquiry:
-    """One diagnosis under way. Once its budget is spent, every further experiment finds nothing."""
-
-    def __init__(self, run: Run) -> None:
-        self.run = remedies.without_later_edits(run)
-        self.trials = Trials(run.setup)
-        self.within = TRIAL  # the iterations that a remedy may take
-
-    def conclude(self) -> Steps:
-        run = self.run
-        if run.solved:
+class _Inquiry(Trials):
+    def conclude(self) -> Steps[Diagnosis]:
+        if self.run.solved:
             evidence = f"Every training row is within {SOLVED_WITHIN} of what is desired."
-            return Diagnosis("solved", FINDINGS["solved"], f"{evidence} {_error(run)}.")
-        if obstacle := symptoms.obstacle(run):
-            cure = _CURES.get(obstacle.cause)
-            cures = yield from self._try("other network", cure(run) if cure else ())
-            return _concluded(obstacle, cures)
-        waited = yield from self.trials.wait(run)
-        if waited.solved_at is not None:
-            return (yield from self._slow(waited.solved_at, waited.end))
-        if waited.end.diverged:
-            return (yield from self._unscaled()) or (yield from self._overflowing(waited.end))
-        return (yield from self._stuck(waited.end))
+            return blame("solved", f"{evidence} {error_of(self.run)}.")
+        if obstacle := symptoms.obstacle(self.run):
+            return obstacle.blamed((yield from self.cure("other network", obstacle.repairs)))
+        end, solved_at = yield from self.wait()
+        if solved_at is not None:
+            return (yield from self._slow(end, solved_at))
+        if end.diverged:
+            return (yield from self._unscaled()) or (yield from self._overflowing(end))
+        return (yield from self._stuck(end))
 
-    def _try(
-        self, kind: str, candidates: Iterable[Candidate]
-    ) -> Generator[None, None, list[Remedy]]:
-        return self.trials.first_that_works(kind, candidates, self.within)
-
-    def _other_starts(self, start: Range, rate: float) -> Generator[None, None, _Starts]:
+    def _other_starts(self, start: Range, rate: float) -> Steps[_Starts]:
         solved: list[Remedy] = []
         failed = 0
         for candidate in remedies.fresh_starts(self.run, FRESH_STARTS, start, rate):
-            found = yield from self.trials.first_that_works("other start", [candidate])
-            if not found and self.trials.exhausted:
+            found = yield from self.cure("other start", [candidate], TRIAL)
+            if not found and self.exhausted:
                 break
             solved += found
             failed += not found
             if 2 * max(len(solved), failed) > FRESH_STARTS:
                 break
-        return _Starts(start, solved, len(solved) + failed, self.trials.iterations_each)
+        return _Starts(start, solved, len(solved) + failed, self.iterations_each)
 
-    def _same_and_usual_starts(self) -> Generator[None, None, tuple[_Starts, _Starts]]:
+    def _same_and_usual_starts(self) -> Steps[tuple[_Starts, _Starts]]:
         """Other seeds with the very same settings and, if they fail, with the preset's range."""
         run, usual = self.run, remedies.usual_range(self.run.setup)
         same = yield from self._other_starts(run.setup.start, run.rate)
@@ -134,136 +88,120 @@ class _Inquiry:
     def _restart(self, starts: _Starts) -> list[Remedy]:
         return [each for each in starts.solved if each.iterations <= self.within][:1]
 
-    def _slow(self, solved_at: int, end: Run) -> Steps:
+    def _slow(self, end: Run, solved_at: int) -> Steps[Diagnosis]:
         """For a run that solves if left alone. Only a remedy twice as quick is worth naming."""
         run, restart = self.run, []
         wait = Remedy("Keep training", solved_at, run)
         self.within = wait.iterations // 2
-        ahead = yield from self.trials.advance(run, min(LOOK_AHEAD, wait.iterations))
+        ahead = yield from self.advance(run, min(LOOK_AHEAD, wait.iterations))
         if solved_at > TRIAL and wait.iterations > LOOK_AHEAD:
             same, usual = yield from self._same_and_usual_starts()
             restart = self._restart(same)
-            if not same.most_solved and (found := (yield from self._blame_a_setting(same, usual))):
+            if found := (yield from self._blame_a_setting(same, usual)):
                 return replace(found, remedies=(*found.remedies, wait))
-        faster = yield from self._try("other rate", remedies.higher_rates(run))
-        cures = (wait, *faster, *restart)
-        ending = f"Left alone, a copy solved it at iteration {solved_at:,}."
-        if not run.iteration:
-            return Diagnosis("untrained", FINDINGS["untrained"], f"{_error(run)}. {ending}", cures)
+        faster = yield from self.cure("other rate", remedies.higher_rates(run))
+        cause, now = "learning" if run.iteration else "untrained", error_of(run)
         nearly_there = wait.iterations <= LOOK_AHEAD or run.error < 2 * end.error
-        if nearly_there or abs(ahead.error - run.error) > LEVEL * run.error:
-            return Diagnosis("learning", FINDINGS["learning"], f"{_error(run)}. {ending}", cures)
-        steps = ahead.iteration - run.iteration
-        return Diagnosis(
-            "plateau",
-            "It is on a plateau, not at a dead end: the error barely moves now, but it will fall.",
-            f"{_error(run)} now and {figure(ahead.error, 3)} in {steps} iterations. {ending}",
-            cures,
-        )
+        if run.iteration and not nearly_there and abs(ahead.error - run.error) <= LEVEL * run.error:
+            cause = "plateau"
+            now += f" now and {figure(ahead.error, 3)} in {LOOK_AHEAD} iterations"
+        evidence = f"{now}. Left alone, a copy solved it at iteration {solved_at:,}."
+        return blame(cause, evidence, [wait, *faster, *restart])
 
-    def _overflowing(self, end: Run) -> Steps:
+    def _overflowing(self, end: Run) -> Steps[Diagnosis]:
         run, start = self.run, remedies.usual_range(self.run.setup)
         restarts = remedies.fresh_starts(run, 2, start, remedies.lower_rate(run))
-        cures = yield from self._try("other rate", chain(remedies.lower_rates(run), restarts))
-        cures += yield from self._try("run without momentum", remedies.without_momentum(run))
-        return Diagnosis(
-            "rate-too-high",
-            "The rate is too high: the steps overshoot until the numbers overflow.",
-            f"At rate {typed_figure(run.rate)}, {_error(end)} at iteration {end.iteration:,}, "
-            "and the next iteration overflows.",
-            tuple(cures),
-        )
+        cures = yield from self.cure("other rate", chain(remedies.lower_rates(run), restarts))
+        cures += yield from self.cure("run without momentum", remedies.without_momentum(run))
+        finding = "The rate is too high: the steps overshoot until the numbers overflow."
+        last = f"At rate {typed_figure(run.rate)}, {error_of(end)} at iteration {end.iteration:,}"
+        return blame("rate-too-high", f"{last}, and the next iteration overflows.", cures, finding)
 
-    def _stuck(self, end: Run) -> Steps:
+    def _stuck(self, end: Run) -> Steps[Diagnosis]:
         """For a run that was left alone until `end`, and is still unsolved."""
         run = self.run
         same, usual = yield from self._same_and_usual_starts()
         restart = self._restart(same) or self._restart(usual)
-        unscaled = None if usual.most_solved else symptoms.unscaled(run.setup)
+        unscaled = None if usual.most_solved else symptoms.unscaled(run)
         # Long training saturates neurons anyway, so a symptom counts if the run began with it.
         began = run.go_to(run.edits[-1].iteration if run.edits else 0)
-        suspects = []
+        suspect = None
         # Large inputs kill or saturate neurons, and are then the cause to name.
         checks = [symptoms.twins, symptoms.dead, symptoms.saturated]
         for check in checks[:1] if unscaled else checks:
-            yield from self.trials.pause()
+            yield from self.pause()
             symptom = check(run)
             died_on_the_way = check is symptoms.dead and usual.most_solved
             if symptom and check(end) and (died_on_the_way or check(began)):
-                suspects.append(symptom)
-                neurons = symptom.neurons
-                repairs = remedies.redrawn(run, neurons) if neurons else remedies.shrunk(run)
-                if (cures := (yield from self._try("repair", repairs))) or usual.most_solved:
-                    return _concluded(symptom, cures + restart)
+                suspect = suspect or symptom
+                cures = yield from self.cure("repair", symptom.repairs)
+                if cures or usual.most_solved:
+                    return symptom.blamed(cures + restart)
 
         if same.most_solved and (tiny := symptoms.tiny_start(run, same.start)):
-            return _concluded(tiny, restart, f"With {range_in_words(same.start)}, {same}.")
-        if not same.most_solved and (found := (yield from self._blame_a_setting(same, usual))):
+            return tiny.blamed(restart, f"With {range_in_words(same.start)}, {same}.")
+        if found := (yield from self._blame_a_setting(same, usual)):
             return found
         waited = counted(end.iteration - run.iteration, "more iteration")
-        still = f"After {waited} {_error(end)}, still unsolved."
+        still = f"After {waited} {error_of(end)}, still unsolved."
         if restart:
-            if symptom := next(iter(suspects), None) or symptoms.dead(run):
-                return _concluded(symptom, restart)
+            if suspect := suspect or symptoms.dead(run):
+                return suspect.blamed(restart)
             if not same.solved:
                 return self._poor_range(same, usual)
-            finding = FINDINGS["bad-start"]
-            return Diagnosis("bad-start", finding, f"{still} But {same}.", tuple(restart))
+            return blame("bad-start", f"{still} But {same}.", restart)
         if unscaled:
-            cures = yield from self._try("other network", _rescaled_and_rebuilt(run))
-            more = f"Scaling was not enough. {_worked(cures[0])}" if cures else self._failures()
-            return _concluded(unscaled, cures, more)
-        for cause, change in _REDESIGNS.items():
-            if cures := (yield from self._try("other network", change(run))):
-                return Diagnosis(cause, FINDINGS[cause], f"{same}. {_worked(cures[0])}", (*cures,))
-        if suspects:
-            return _concluded(suspects[0], (), self._failures())
-        finding = FINDINGS["unknown"]
-        if self.trials.exhausted or self.trials.iterations_each < TRIAL:
+            cures = yield from self.cure("other network", remedies.rescaled_and_redesigned(run))
+            more = f"Scaling was not enough. {_worked(cures)}" if cures else self._failures()
+            return unscaled.blamed(cures, more)
+        for cause, candidates in remedies.redesigns(run).items():
+            if cures := (yield from self.cure("other network", candidates)):
+                return blame(cause, f"{same}. {_worked(cures)}", cures)
+        if suspect:
+            return suspect.blamed([], self._failures())
+        if self.exhausted or self.iterations_each < TRIAL:
             finding = "No cause was found in the time allowed. More training may yet solve it."
-        return Diagnosis("unknown", finding, f"{still} {self._failures()}")
+            return blame("unknown", f"{still} {self._failures()}", finding=finding)
+        return blame("unknown", f"{still} {self._failures()}")
 
     def _failures(self) -> str:
-        kinds = [counted(count, kind) for kind, count in self.trials.failed.items()]
-        each = counted(self.trials.iterations_each, "iteration")
+        kinds = [counted(count, kind) for kind, count in self.failed.items()]
+        each = counted(self.iterations_each, "iteration")
         tried = f"Tried in vain, for up to {each} each: {listed(kinds or ['nothing'])}."
-        return f"{tried} There was no time for more." if self.trials.exhausted else tried
+        return f"{tried} There was no time for more." if self.exhausted else tried
 
-    def _unscaled(self) -> _StepsOrNone:
-        if symptom := symptoms.unscaled(self.run.setup):
-            cures = yield from self._try("rescaled run", remedies.rescaled(self.run))
-            return _concluded(symptom, cures, _worked(cures[0])) if cures else None
+    def _unscaled(self) -> Steps[Diagnosis | None]:
+        symptom = symptoms.unscaled(self.run)
+        if symptom and (cures := (yield from self.cure("rescaled run", symptom.repairs))):
+            return symptom.blamed(cures, _worked(cures))
         return None
 
     def _poor_range(self, same: _Starts, usual: _Starts) -> Diagnosis:
         finding = "It had a bad start: the range of its starting weights seems a poor one."
-        symptom = symptoms.tiny_start(self.run, usual.start) or Symptom("bad-start", finding, "")
-        evidence = (
-            f"With {range_in_words(same.start)}, {same}. "
-            f"With {range_in_words(usual.start)}, {len(usual.solved)} of {usual.tried} did."
-        )
-        return _concluded(symptom, self._restart(usual), evidence)
+        symptom = symptoms.tiny_start(self.run, usual.start) or Symptom("bad-start", "", finding)
+        own = f"With {range_in_words(same.start)}, {same}."
+        other = f"With {range_in_words(usual.start)}, {len(usual.solved)} of {usual.tried} did."
+        return symptom.blamed(self._restart(usual), f"{own} {other}")
 
-    def _blame_a_setting(self, same: _Starts, usual: _Starts) -> _StepsOrNone:
-        """For when most other seeds fail too: blames the setting whose change makes it work."""
+    def _blame_a_setting(self, same: _Starts, usual: _Starts) -> Steps[Diagnosis | None]:
+        """If most other seeds fail too, blames the setting whose change makes it work."""
+        if same.most_solved:
+            return None
         run = self.run
         tiny = symptoms.tiny_start(run, usual.start)
         if usual.most_solved and self._restart(usual) and (tiny or not same.solved):
             return self._poor_range(same, usual)
         if found := (yield from self._unscaled()):
             return found
-        if cures := (yield from self._try("run without decay", remedies.without_decay(run))):
-            evidence = f"With decay {typed_figure(run.setup.decay)}, {same}. {_worked(cures[0])}"
-            return Diagnosis("decay-too-high", FINDINGS["decay-too-high"], evidence, tuple(cures))
-        if cures := (yield from self._try("run without momentum", remedies.without_momentum(run))):
-            return Diagnosis(
-                "momentum-too-high",
-                FINDINGS["momentum-too-high"],
-                f"With momentum {typed_figure(run.setup.momentum)}, {same}. {_worked(cures[0])}",
-                (*cures, *(yield from self._try("other rate", remedies.lower_rates(run)))),
-            )
+        if cures := (yield from self.cure("run without decay", remedies.without_decay(run))):
+            evidence = f"With decay {typed_figure(run.setup.decay)}, {same}. {_worked(cures)}"
+            return blame("decay-too-high", evidence, cures)
+        if cures := (yield from self.cure("run without momentum", remedies.without_momentum(run))):
+            evidence = f"With momentum {typed_figure(run.setup.momentum)}, {same}. {_worked(cures)}"
+            cures += yield from self.cure("other rate", remedies.lower_rates(run))
+            return blame("momentum-too-high", evidence, cures)
         rates = chain(remedies.higher_rates(run), remedies.lower_rates(run))
-        cures = yield from self._try("other rate", rates)
+        cures = yield from self.cure("other rate", rates)
         rate = remedies.usual_rate(run.setup)
         if not (cures or same.solved or usual.solved or rate / 2 < run.rate < 2 * rate):
             # This start may be a bad one as well, so try that rate on the others.
@@ -272,12 +210,4 @@ class _Inquiry:
         if not cures:
             return None
         cause = "rate-too-low" if cures[0].run.rate > run.rate else "rate-too-high"
-        evidence = f"At rate {typed_figure(run.rate)}, {same}. {_worked(cures[0])}"
-        return Diagnosis(cause, FINDINGS[cause], evidence, tuple(cures))
-
-
-def _rescaled_and_rebuilt(run: Run) -> Iterator[Candidate]:
-    for _, rescaled in islice(remedies.rescaled(run), 1):
-        for change in _REDESIGNS.values():
-            for label, rebuilt in change(rescaled):
-                yield f"Scale the inputs, {label[0].lower()}{label[1:]}", rebuilt
+        return blame(cause, f"At rate {typed_figure(run.rate)}, {same}. {_worked(cures)}", cures)

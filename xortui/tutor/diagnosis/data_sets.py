@@ -5,7 +5,7 @@ test rows can show overfitting, but they never choose a remedy.
 """
 
 import math
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from msgspec.structs import replace
@@ -17,45 +17,39 @@ from xortui.engine.training.measure import error_of_guessing
 from xortui.explain.numbers import counted, figure
 from xortui.explain.summary import results
 from xortui.tutor.diagnosis import remedies, symptoms
-from xortui.tutor.diagnosis.findings import FINDINGS, Diagnosis, Steps
-from xortui.tutor.diagnosis.trials import TRIAL, Candidate, Remedy, Trials
+from xortui.tutor.diagnosis.findings import Candidates, Diagnosis, Remedy, blame
+from xortui.tutor.diagnosis.trials import TRIAL, Steps, Trials
 
 BUDGET, TRIAL_STRETCHES = 900, 80  # data needs longer trials than a truth table
 FEWEST_ROWS = 8
 BETTER = 0.7  # a cure for a poor fit leaves at most this share of the error
-_Tried = Generator[None, None, Run]
 
 
-class DataInquiry:
+class DataInquiry(Trials):
     def __init__(self, run: Run) -> None:
+        super().__init__(run, BUDGET)
         setup, rows = run.setup, run.setup.training_rows
-        self.run, self.trials = remedies.without_later_edits(run), Trials(setup, BUDGET)
-        inputs, targets = setup.table.inputs, setup.table.targets
-        self.table = replace(
-            setup.table,
-            inputs=tuple(inputs[row] for row in rows),
-            targets=tuple(targets[row] for row in rows),
-        )
+        inputs = tuple(setup.table.inputs[row] for row in rows)
+        targets = tuple(setup.table.targets[row] for row in rows)
+        self.table = replace(setup.table, inputs=inputs, targets=targets)
         self.guessing = error_of_guessing(setup.columns[setup.layers[0] :]) * 2 / len(rows)
         self.now = f"Now: {results(run)}."
 
-    def conclude(self) -> Steps:
+    def conclude(self) -> Steps[Diagnosis]:
         run = self.run
         if not run.iteration and not run.solved:
-            return Diagnosis("untrained", FINDINGS["untrained"], self.now)
+            return blame("untrained", self.now)
         if len(self.table.inputs) < FEWEST_ROWS:
             cause = "solved" if run.solved else "unknown"
-            return Diagnosis(cause, FINDINGS[cause], f"{self.now} Too few rows to try remedies on.")
-        if not run.solved and run.mean_error > 0.2 * self.guessing:
-            found = yield from self._poor_fit()
-            return found if found.remedies else (yield from self._overfitting()) or found
-        if overfitting := (yield from self._overfitting()):
-            return overfitting
+            return blame(cause, f"{self.now} Too few rows to try remedies on.")
         if run.solved:
-            return Diagnosis("solved", FINDINGS["solved"], self.now)
-        return (yield from self._poor_fit())
+            return (yield from self._overfitting()) or blame("solved", self.now)
+        if run.mean_error <= 0.2 * self.guessing:
+            return (yield from self._overfitting()) or (yield from self._poor_fit())
+        found = yield from self._poor_fit()
+        return found if found.remedies else (yield from self._overfitting()) or found
 
-    def _overfitting(self) -> Generator[None, None, Diagnosis | None]:
+    def _overfitting(self) -> Steps[Diagnosis | None]:
         run = self.run
         if run.setup.test_rows and not self._overfits(run):
             return None
@@ -64,22 +58,18 @@ class DataInquiry:
         if not self._overfits(judged):
             return None
         whose = "" if judged is run else " of a copy that kept a quarter of the rows back"
-        evidence = (
-            f"The mean squared error{whose} is {figure(judged.mean_error, 2)} on the training "
-            f"rows, but {figure(_unseen_error(judged), 2)} on the others."
-        )
+        seen, unseen = figure(judged.mean_error, 2), figure(_unseen_error(judged), 2)
+        errors = f"{seen} on the training rows, but {unseen} on the others"
         cures = yield from self._cures_for_overfitting(copy)
-        return Diagnosis("overfitting", FINDINGS["overfitting"], evidence, tuple(cures))
+        return blame("overfitting", f"The mean squared error{whose} is {errors}.", cures)
 
-    def _tried(
-        self, start: Run, iterations: int = TRIAL, stretches: int = TRIAL_STRETCHES
-    ) -> _Tried:
+    def _tried(self, start: Run, iterations: int = TRIAL) -> Steps[Run]:
         """The same start, trained with a quarter of the training rows as its test rows."""
         setup = start.setup
         batch_size = min(setup.batch_size, len(self.table.inputs) * 2 // 3)
         inner = replace(setup, table=self.table, test=0.25, leave_out=(), batch_size=batch_size)
         copy = Run.starting_at(inner, replace(start.now, row=None))
-        return self.trials.advance(copy, min(iterations, stretches * quick_stretch(setup)))
+        return self.advance(copy, min(iterations, TRIAL_STRETCHES * quick_stretch(setup)))
 
     def _overfits(self, run: Run) -> bool:
         """Whether unseen rows fare far worse than training rows, or worse than they once did."""
@@ -88,11 +78,10 @@ class DataInquiry:
         error, past = _unseen_error(run), run.test_curve[run.test_curve[:, 0] <= run.iteration]
         best = past[:, 2].min(initial=error)
         has_risen = error > 1.25 * best and error - best > 0.1 * self.guessing
-        return run.mean_error < self.guessing and (
-            has_risen or error - run.mean_error > 0.25 * self.guessing
-        )
+        is_far_above = error - run.mean_error > 0.25 * self.guessing
+        return run.mean_error < self.guessing and (has_risen or is_far_above)
 
-    def _cures_for_overfitting(self, unchanged: Run) -> Generator[None, None, list[Remedy]]:
+    def _cures_for_overfitting(self, unchanged: Run) -> Steps[list[Remedy]]:
         run = self.run
         stop, lowest = unchanged.best_test or (0, math.inf)
         tried = [(lowest, Remedy(f"Stop early, at iteration {stop:,}", stop, run.go_to(0)))]
@@ -103,24 +92,24 @@ class DataInquiry:
         bar = min(0.9 * _unseen_error(unchanged), self.guessing)
         return [remedy for error, remedy in tried if error < bar and remedy.iterations][:3]
 
-    def _poor_fit(self) -> Steps:
+    def _poor_fit(self) -> Steps[Diagnosis]:
         run, failed = self.run, 0
         # To beat the present training error on unseen rows, a copy must have learned the pattern.
         bar = BETTER * min(run.mean_error, self.guessing)
         found: list[tuple[float, str, Remedy]] = []
         more = min(TRIAL, TRIAL_STRETCHES * quick_stretch(run.setup))
-        waited = yield from self.trials.advance(run, more)
-        for cause, (label, start) in _changes(run):
-            if self.trials.exhausted or any(each[0] < 0.1 * self.guessing for each in found):
+        waited = yield from self.advance(run, more)
+        for cause, label, start in _changes(run):
+            if self.exhausted or any(each[0] < 0.1 * self.guessing for each in found):
                 break
             end = yield from self._tried(start)
             failed += 1
-            if _worse_error(end) < bar:
-                found.append((_worse_error(end), cause, Remedy(label, end.iteration, start)))
+            if (error := max(end.mean_error, _unseen_error(end))) < bar:
+                found.append((error, cause, Remedy(label, end.iteration, start)))
         if not found:
             cause = "noisy" if run.mean_error < 0.9 * self.guessing else "unknown"
             vain = f"Of {counted(failed, 'change')}, none did clearly better on rows kept back."
-            return Diagnosis(cause, FINDINGS[cause], f"{self.now} {vain}")
+            return blame(cause, f"{self.now} {vain}")
         # The smallest change that does about as well as the best.
         enough = min(each[0] for each in found) + 0.15 * self.guessing
         error, cause, remedy = next(each for each in found if each[0] <= enough)
@@ -128,23 +117,16 @@ class DataInquiry:
         if cause == "bad-start" and waited.mean_error < bar:  # these settings work, given time
             evidence = f"{present} Left alone, a copy got to {figure(waited.mean_error, 2)}."
             wait = Remedy("Keep training", waited.iteration, run)
-            return Diagnosis("learning", FINDINGS["learning"], evidence, (wait,))
-        evidence = (
-            f'{present} With "{remedy.label}", a copy '
-            f"got it down to {figure(error, 2)}, even on rows that it had not trained on."
-        )
-        return Diagnosis(cause, FINDINGS[cause], evidence, (remedy,))
+            return blame("learning", evidence, [wait])
+        fell = f"got it down to {figure(error, 2)}, even on rows that it had not trained on"
+        return blame(cause, f'{present} With "{remedy.label}", a copy {fell}.', [remedy])
 
 
 def _unseen_error(run: Run) -> float:
     return math.inf if run.diverged or run.test_error is None else run.test_error
 
 
-def _worse_error(run: Run) -> float:
-    return max(run.mean_error, _unseen_error(run))
-
-
-def _gentler(run: Run) -> Iterator[Candidate]:
+def _gentler(run: Run) -> Candidates:
     """Ways to leave a network less free to bend round single points."""
     inputs, *hidden, outputs = run.setup.layers
     for decay in (0.001, 0.01, 0.03):
@@ -155,16 +137,16 @@ def _gentler(run: Run) -> Iterator[Candidate]:
         yield from islice(remedies.rebuilt(f"Use layers {dashed(layers)}", run, layers=layers), 1)
 
 
-def _changes(run: Run) -> Iterator[tuple[str, Candidate]]:
+def _changes(run: Run) -> Iterator[tuple[str, str, Run]]:
     """Each with the cause that it would cure, the smallest change first."""
     setup, start = run.setup, remedies.usual_range(run.setup)
     usual = remedies.usual_rate(setup)
     rate = float(f"{usual / 5:.0e}") if usual / 2 < run.rate < 2 * usual else usual
     off = "rate-too-low" if rate > run.rate else "rate-too-high"
     too_few = "too-small" if setup.network.hidden else "no-hidden-layer"
-    changes: list[tuple[str, Iterable[Candidate]]] = [
-        ("unscaled-inputs", remedies.rescaled(run) if symptoms.unscaled(setup) else ()),
-        ("out-of-reach", remedies.wider_output(run) if symptoms.out_of_reach(setup) else ()),
+    signs = filter(None, (symptoms.unscaled(run), symptoms.out_of_reach(run)))
+    changes = [
+        *((each.cause, each.repairs) for each in signs),
         ("bad-start", remedies.fresh_starts(run, 1, start, run.rate)),
         ("decay-too-high", remedies.without_decay(run)),
         ("momentum-too-high", remedies.without_momentum(run)),
@@ -177,4 +159,4 @@ def _changes(run: Run) -> Iterator[tuple[str, Candidate]]:
     if recipe != setup:
         cause = too_few if sum(recipe.layers) > sum(setup.layers) else "unsuited"
         changes.append((cause, [(f"Use the data preset, {recipe.shape}", Run.start(recipe))]))
-    return ((cause, each) for cause, candidates in changes for each in islice(candidates, 1))
+    return ((cause, *each) for cause, candidates in changes for each in islice(candidates, 1))

@@ -1,6 +1,6 @@
 """Changes that may free a stuck run. Each one's label names everything that it changes."""
 
-from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from xortui.engine.run import Run
 from xortui.engine.setup import MAX_SEED, PRESETS, Setup, dashed, output_for
 from xortui.engine.setup.checks import MAX_LAYER_SIZE
 from xortui.explain.numbers import typed_figure
-from xortui.tutor.diagnosis.trials import Candidate
+from xortui.tutor.diagnosis.findings import Candidates
 
 MOST_EDITS = 32  # a remedy that sets more weights than this starts a new run with them
 
@@ -28,11 +28,8 @@ def range_in_words(start: Range) -> str:
     return "weights {} to {}".format(*map(typed_figure, start))
 
 
-def started(label: str, run: Run, **changes: Any) -> Iterator[Candidate]:
-    """A new run of a changed setup, unless its numbers overflow.
-
-    The label names the main change. Whatever else differs is added to it in brackets.
-    """
+def started(label: str, run: Run, **changes: Any) -> Candidates:
+    """A changed setup's run, unless it overflows. The label gains whatever else differs."""
     old = run.setup
     try:
         changed = Run.start(old.but(**{"rate": run.rate, **changes}))
@@ -61,12 +58,12 @@ def _random_weights(run: Run, offset: int, start: Range) -> dict[str, Any]:
     }
 
 
-def fresh_starts(run: Run, count: int, start: Range, rate: float) -> Iterator[Candidate]:
+def fresh_starts(run: Run, count: int, start: Range, rate: float) -> Candidates:
     for offset in range(1, count + 1):
         yield from started("Start again", run, rate=rate, **_random_weights(run, offset, start))
 
 
-def _edited(label: str, run: Run, values: dict[Parameter, float]) -> Iterator[Candidate]:
+def _edited(label: str, run: Run, values: dict[Parameter, float]) -> Candidates:
     if len(values) > MOST_EDITS:
         weights, biases = run.network.nest(list({**run.values, **values}.values()))
         yield from started(f"{label}, as a new run", run, weights=weights, biases=biases)
@@ -79,7 +76,7 @@ def _edited(label: str, run: Run, values: dict[Parameter, float]) -> Iterator[Ca
     yield label, run
 
 
-def redrawn(run: Run, neurons: tuple[str, ...]) -> Iterator[Candidate]:
+def redrawn(run: Run, neurons: list[str]) -> Candidates:
     """New weights into and out of just these neurons."""
     names = f"{len(neurons)} neurons" if len(neurons) > 2 else " and ".join(neurons)
     own = [each for each in run.network.trained if {each.neuron, each.source} & set(neurons)]
@@ -88,7 +85,7 @@ def redrawn(run: Run, neurons: tuple[str, ...]) -> Iterator[Candidate]:
         yield from _edited(f"Give {names} new random weights", run, values)
 
 
-def shrunk(run: Run) -> Iterator[Candidate]:
+def shrunk(run: Run) -> Candidates:
     """Each neuron's weights scaled down until no one of them adds more than 2 to its net input."""
     network, values = run.network, {}
     sizes = np.abs(run.setup.columns).max(axis=1).tolist()
@@ -100,7 +97,7 @@ def shrunk(run: Run) -> Iterator[Candidate]:
     yield from _edited("Shrink the weights", run, values)
 
 
-def rescaled(run: Run) -> Iterator[Candidate]:
+def rescaled(run: Run) -> Candidates:
     for offset in range(3):
         keys = _random_weights(run, offset, run.setup.start)
         yield from started("Scale the inputs", run, scale=True, **keys)
@@ -118,7 +115,7 @@ def _rounded(rate: float) -> float:
     return float(f"{rate:.0e}")
 
 
-def higher_rates(run: Run) -> Iterator[Candidate]:
+def higher_rates(run: Run) -> Candidates:
     usual = usual_rate(run.setup)
     for rate in (usual, _rounded(4 * usual)):
         if rate >= 2 * run.rate:
@@ -129,7 +126,7 @@ def lower_rate(run: Run) -> float:
     return min(usual_rate(run.setup), _rounded(run.rate / 4)) or run.rate
 
 
-def lower_rates(run: Run) -> Iterator[Candidate]:
+def lower_rates(run: Run) -> Candidates:
     """First from here, then from iteration 0, since big steps may have wrecked the weights."""
     rate = lower_rate(run)
     if not run.diverged:
@@ -147,60 +144,58 @@ def without_later_edits(run: Run) -> Run:
     return run
 
 
-def without_momentum(run: Run) -> Iterator[Candidate]:
+def without_momentum(run: Run) -> Candidates:
     if run.setup.momentum:
         yield from started("Start again without momentum", run, momentum=0)
 
 
-def without_decay(run: Run) -> Iterator[Candidate]:
+def without_decay(run: Run) -> Candidates:
     if run.setup.decay:
         yield from started("Use no decay", run, decay=0)
 
 
-def rebuilt(label: str, run: Run, **changes: Any) -> Iterator[Candidate]:
+def rebuilt(label: str, run: Run, **changes: Any) -> Candidates:
     """A different network: at this rate, then from two other seeds at the rate that suits it."""
     if "layers" in changes:
         changes["biases"] = None
-    start = usual_range(run.setup)
-    keys = {**_random_weights(run, 0, start), **changes}
-    yield from started(label, run, **keys)
-    rate = usual_rate(run.setup.but(**keys))
-    for offset in (1, 2):
-        keys = {**_random_weights(run, offset, start), **changes}
+    for offset in range(3):
+        keys = _random_weights(run, offset, usual_range(run.setup)) | changes
+        rate = usual_rate(run.setup.but(**keys)) if offset else run.rate
         yield from started(label, run, rate=rate, **keys)
 
 
-def with_biases(run: Run) -> Iterator[Candidate]:
+def _rebuilt_then_with_biases(label: str, run: Run, **changes: Any) -> Candidates:
+    yield from rebuilt(label, run, **changes)
+    if run.setup.bias != "trained":
+        yield from rebuilt(f"{label} and biases", run, bias="trained", **changes)
+
+
+def with_biases(run: Run) -> Candidates:
     if run.setup.bias != "trained":
         label = "Train the biases" if run.network.has_bias else "Add biases"
         yield from rebuilt(label, run, bias="trained")
 
 
-def wider_output(run: Run) -> Iterator[Candidate]:
+def wider_output(run: Run) -> Candidates:
     """An output activation that can reach the targets."""
     output = output_for(run.setup.table)
-    yield from rebuilt(f"Use a {output} output", run, output=output)
-    if run.setup.bias != "trained":
-        yield from rebuilt(f"Use a {output} output and biases", run, output=output, bias="trained")
+    return _rebuilt_then_with_biases(f"Use a {output} output", run, output=output)
 
 
-def shallower(run: Run) -> Iterator[Candidate]:
+def shallower(run: Run) -> Candidates:
     inputs, *hidden, outputs = run.setup.layers
     if len(hidden) > 2:
         layers = (inputs, max(hidden), outputs)
         yield from rebuilt(f"Use layers {dashed(layers)}", run, layers=layers)
 
 
-def stronger(run: Run) -> Iterator[Candidate]:
+def stronger(run: Run) -> Candidates:
     """A network that can do more: with a hidden layer, non-linear neurons, or more of them."""
     setup, (inputs, *hidden, outputs) = run.setup, run.setup.layers
     if setup.network.has_steps:
         layers = (inputs, *(hidden or [min(2 * inputs, MAX_LAYER_SIZE)]), outputs)
         smooth = {"activation": "sigmoid", "output": output_for(setup.table), "layers": layers}
-        yield from rebuilt(f"Use sigmoid layers {dashed(layers)}", run, **smooth)
-        if setup.bias != "trained":
-            label = f"Use sigmoid layers {dashed(layers)} and biases"
-            yield from rebuilt(label, run, bias="trained", **smooth)
+        yield from _rebuilt_then_with_biases(f"Use sigmoid layers {dashed(layers)}", run, **smooth)
         return
     if hidden and setup.activation == "linear":
         for name in ("sigmoid", "tanh"):
@@ -210,7 +205,15 @@ def stronger(run: Run) -> Iterator[Candidate]:
         layers = (inputs, *wider, outputs)
         activation = "sigmoid" if setup.activation == "linear" else setup.activation
         label = f"Use {'' if activation == setup.activation else 'sigmoid '}layers {dashed(layers)}"
-        yield from rebuilt(label, run, layers=layers, activation=activation)
-        if setup.bias != "trained":
-            keys = {"layers": layers, "activation": activation, "bias": "trained"}
-            yield from rebuilt(f"{label} and biases", run, **keys)
+        yield from _rebuilt_then_with_biases(label, run, layers=layers, activation=activation)
+
+
+def redesigns(run: Run) -> dict[str, Candidates]:
+    """Other networks, by the cause that each would cure."""
+    return {"too-deep": shallower(run), "no-bias": with_biases(run), "too-small": stronger(run)}
+
+
+def rescaled_and_redesigned(run: Run) -> Candidates:
+    for _, scaled in islice(rescaled(run), 1):
+        for label, redesigned in chain(*redesigns(scaled).values()):
+            yield f"Scale the inputs, {label[0].lower()}{label[1:]}", redesigned

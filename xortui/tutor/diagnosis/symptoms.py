@@ -1,8 +1,8 @@
 """What can be seen in a run without training it: proofs that it cannot solve, and idle neurons."""
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -15,7 +15,8 @@ from xortui.engine.run import Run
 from xortui.engine.setup import Setup
 from xortui.engine.training.measure import SOLVED_WITHIN, activity
 from xortui.explain.numbers import counted, figure, listed, typed_figure
-from xortui.tutor.diagnosis.findings import FINDINGS
+from xortui.tutor.diagnosis import remedies
+from xortui.tutor.diagnosis.findings import Candidates, Diagnosis, Remedy, blame
 
 LARGE_INPUT, NARROW_INPUT = 10, 0.1  # an input is unscaled if it is larger, or varies by less
 TINY = 0.25  # starting weights are tiny if all are within this share of a range that works
@@ -28,17 +29,23 @@ NEVER_FALLING = ("sigmoid", "tanh", "relu", "linear", "step")
 
 class Symptom(Struct, frozen=True):
     cause: str
-    finding: str
     evidence: str
-    neurons: tuple[str, ...] = ()  # the ones to repair
+    finding: str = ""  # if the cause's usual words will not do
+    repairs: Candidates = ()
+
+    def blamed(self, cures: list[Remedy], more: str = "") -> Diagnosis:
+        return blame(self.cause, f"{self.evidence} {more}".strip(), cures, self.finding)
+
+
+def error_of(run: Run) -> str:
+    return f"E is {figure(run.error, 3)}"
 
 
 def obstacle(run: Run) -> Symptom | None:
     """A reason why no training at all could solve this table."""
-    setup = run.setup
-    if reason := setup.why_untrainable:
-        return Symptom("step-neurons", reason, f"E is {figure(run.error, 3)}.")
-    return _contradiction(setup) or out_of_reach(setup) or _inseparable(run) or _zero_row(run)
+    if reason := run.setup.why_untrainable:
+        return Symptom("step-neurons", f"{error_of(run)}.", reason, remedies.stronger(run))
+    return _contradiction(run.setup) or out_of_reach(run) or _inseparable(run) or _zero_row(run)
 
 
 def _targets(setup: Setup) -> Floats:
@@ -52,21 +59,16 @@ def _inputs(setup: Setup) -> Floats:
 def _contradiction(setup: Setup) -> Symptom | None:
     for rows in setup.table.with_equal_inputs(setup.training_rows):
         for wanted in zip(*(setup.table.targets[row] for row in rows), strict=True):
-            low, high = min(wanted), max(wanted)
-            if high - low > 2 * SOLVED_WITHIN + 1e-9:
-                (first, one), (second, other) = sorted(
-                    (rows[wanted.index(each)] + 1, figure(each)) for each in (low, high)
-                )
-                return Symptom(
-                    "contradiction",
-                    "Two rows contradict each other, so no network can learn both.",
-                    f"Rows {first:,} and {second:,} have the same inputs, "
-                    f"but one wants {one} and the other {other}.",
-                )
+            if max(wanted) - min(wanted) > 2 * SOLVED_WITHIN + 1e-9:
+                a, b = sorted((wanted.index(min(wanted)), wanted.index(max(wanted))))
+                same = f"Rows {rows[a] + 1:,} and {rows[b] + 1:,} have the same inputs"
+                but = f"one wants {figure(wanted[a])} and the other {figure(wanted[b])}"
+                return Symptom("contradiction", f"{same}, but {but}.")
     return None
 
 
-def out_of_reach(setup: Setup) -> Symptom | None:
+def out_of_reach(run: Run) -> Symptom | None:
+    setup = run.setup
     reach, targets = ACTIVATIONS[setup.output], _targets(setup)
     beyond = abs(targets - targets.clip(reach.low, reach.high))
     if beyond.max() <= SOLVED_WITHIN:
@@ -74,12 +76,9 @@ def out_of_reach(setup: Setup) -> Symptom | None:
     output, row = np.unravel_index(beyond.argmax(), beyond.shape)
     target = float(targets[output, row])
     end = f"above {reach.high:g}" if target > reach.high else f"below {reach.low:g}"
-    return Symptom(
-        "out-of-reach",
-        FINDINGS["out-of-reach"],
-        f"Row {setup.training_rows[row] + 1:,} wants {figure(target)}, "
-        f"but a {setup.output} output never goes {end}.",
-    )
+    wants = f"Row {setup.training_rows[row] + 1:,} wants {figure(target)}"
+    evidence = f"{wants}, but a {setup.output} output never goes {end}."
+    return Symptom("out-of-reach", evidence, repairs=remedies.wider_output(run))
 
 
 def _inseparable(run: Run) -> Symptom | None:
@@ -95,15 +94,10 @@ def _inseparable(run: Run) -> Symptom | None:
         if clear.any() and dividing_line(_inputs(setup)[:, clear], on) is None:
             cut = {1: "single cut", 2: "straight line"}.get(inputs, "flat plane")
             whose = f" of {name}" if setup.layers[-1] > 1 else ""
-            evidence = (
-                f"No {cut} separates the {counted(int(on.sum()), 'high row')} from the "
-                f"{counted(int((~on).sum()), 'low row')}{whose}, whatever the weights. "
-                f"E is {figure(run.error, 3)}."
-            )
-            if setup.network.hidden:
-                finding = "Linear hidden neurons add nothing: they act like no hidden layer."
-                return Symptom("linear-layers", finding, evidence)
-            return Symptom("no-hidden-layer", FINDINGS["no-hidden-layer"], evidence)
+            high, low = counted(int(on.sum()), "high row"), counted(int((~on).sum()), "low row")
+            proof = f"No {cut} separates the {high} from the {low}{whose}, whatever the weights."
+            cause = "linear-layers" if setup.network.hidden else "no-hidden-layer"
+            return Symptom(cause, f"{proof} {error_of(run)}.", repairs=remedies.stronger(run))
     return None
 
 
@@ -119,20 +113,18 @@ def _zero_row(run: Run) -> Symptom | None:
         row = setup.training_rows[index]
         for target, actual in zip(setup.table.targets[row], run.outputs[row], strict=True):
             if abs(target - actual) > SOLVED_WITHIN:
-                return Symptom(
-                    "no-bias",
-                    "This network needs biases to learn this table.",
-                    f"Row {row + 1:,} has only zeros as inputs, so no weight can change its "
-                    f"output of {figure(actual)}. It wants {figure(target)}.",
-                )
+                finding = "This network needs biases to learn this table."
+                proof = f"Row {row + 1:,} has only zeros as inputs, so no weight can change"
+                evidence = f"{proof} its output of {figure(actual)}. It wants {figure(target)}."
+                return Symptom("no-bias", evidence, finding, remedies.with_biases(run))
     return None
 
 
-def unscaled(setup: Setup) -> Symptom | None:
+def unscaled(run: Run) -> Symptom | None:
     """An input that is far larger than 1, or that hardly varies."""
-    if setup.scale:
+    if run.setup.scale:
         return None
-    ranges = [(float(column.min()), float(column.max())) for column in _inputs(setup)]
+    ranges = [(float(column.min()), float(column.max())) for column in _inputs(run.setup)]
     sizes = [max(-low, high) for low, high in ranges]
     narrow = [n for n, (low, high) in enumerate(ranges) if 0 < high - low < NARROW_INPUT]
     if max(sizes) > LARGE_INPUT:
@@ -142,11 +134,9 @@ def unscaled(setup: Setup) -> Symptom | None:
     else:
         return None
     low, high = map(typed_figure, ranges[index])
-    return Symptom(
-        "unscaled-inputs",
-        f"The inputs are not scaled: {why}.",
-        f"Input {index + 1} runs from {low} to {high}.",
-    )
+    finding = f"The inputs are not scaled: {why}."
+    evidence = f"Input {index + 1} runs from {low} to {high}."
+    return Symptom("unscaled-inputs", evidence, finding, remedies.rescaled(run))
 
 
 def tiny_start(run: Run, start: tuple[float, float]) -> Symptom | None:
@@ -155,11 +145,7 @@ def tiny_start(run: Run, start: tuple[float, float]) -> Symptom | None:
     largest = max(abs(value) for parameter, value in first.items() if parameter.source)
     if largest > TINY * max(map(abs, start)):
         return None
-    return Symptom(
-        "start-too-small",
-        "The starting weights are too small: the neurons begin almost alike, and barely move.",
-        f"The largest had size {figure(largest, 2)}.",
-    )
+    return Symptom("start-too-small", f"The largest had size {figure(largest, 2)}.")
 
 
 def twins(run: Run) -> Symptom | None:
@@ -172,78 +158,56 @@ def twins(run: Run) -> Symptom | None:
     alike = [group for group in groups.values() if len(group) > 1]
     if not alike:
         return None
-    return Symptom(
-        "identical-neurons",
-        "Some hidden neurons are identical, so they do the work of one.",
-        f"{_a_few(max(alike, key=len))} have the same weights in and out, so they get the same "
-        f"updates and never part. E is {figure(run.error, 3)}.",
-        tuple(neuron for group in alike for neuron in group),
-    )
+    same = f"{_a_few(max(alike, key=len))} have the same weights in and out"
+    evidence = f"{same}, so they get the same updates and never part. {error_of(run)}."
+    return Symptom("identical-neurons", evidence, repairs=remedies.redrawn(run, [*chain(*alike)]))
 
 
-def _outputs(run: Run, neurons: Sequence[str]) -> dict[str, Floats]:
-    outputs = activity(run.network, run.now.state, _inputs(run.setup), neurons)
-    return dict(zip(neurons, outputs, strict=True))
-
-
-def _neurons(run: Run, *activations: str) -> list[str]:
-    network = run.network
-    return [
-        n for n in network.hidden + network.outputs if network.activation_name(n) in activations
-    ]
+def _outputs(run: Run, *activations: str) -> dict[str, Floats]:
+    """For each neuron with one of these activations, its output on every training row."""
+    network, neurons = run.network, run.network.hidden + run.network.outputs
+    names = [n for n in neurons if network.activation_name(n) in activations]
+    outputs = activity(network, run.now.state, _inputs(run.setup), names) if names else ()
+    return dict(zip(names, outputs, strict=True))
 
 
 def dead(run: Run) -> Symptom | None:
     """ReLU neurons that are off for every row."""
-    relus = _neurons(run, "relu")
-    off = [name for name, out in _outputs(run, relus).items() if not out.any()] if relus else []
+    relus = _outputs(run, "relu")
+    off = [name for name, out in relus.items() if not out.any()]
     if not off:
         return None
-    return Symptom(
-        "dead-neurons",
-        "A ReLU neuron that is off for every row is dead: its slope is 0, so it cannot learn.",
-        f"{_a_few(off)} {'give' if off[1:] else 'gives'} 0 for every training row: {len(off)} of "
-        f"{counted(len(relus), 'ReLU neuron')}. E is {figure(run.error, 3)}.",
-        tuple(off),
-    )
+    silent = f"{_a_few(off)} {'give' if off[1:] else 'gives'} 0 for every training row"
+    evidence = f"{silent}: {len(off)} of {counted(len(relus), 'ReLU neuron')}. {error_of(run)}."
+    return Symptom("dead-neurons", evidence, repairs=remedies.redrawn(run, off))
 
 
 def saturated(run: Run) -> Symptom | None:
-    """Neurons at the flat ends of their activation: most of a layer, or an output that is wrong."""
+    """Neurons at the flat ends of their activation: an output that is wrong, or most of a layer."""
+    if seen := next(_signs_of_saturation(run), None):
+        evidence = f"{seen}. There the activation is nearly flat, so the delta is tiny."
+        return Symptom("saturated", evidence, repairs=remedies.shrunk(run))
+    return None
+
+
+def _signs_of_saturation(run: Run) -> Iterator[str]:
     setup, network = run.setup, run.network
-    squashing = _neurons(run, "sigmoid", "tanh")
     live = _inputs(setup).any(axis=0)  # weights cannot saturate a row of zeros
-    if not squashing or not live.any():
-        return None
-    share, flat_and_wrong = {}, []
-    for name, out in _outputs(run, squashing).items():
+    outputs, flat = _outputs(run, "sigmoid", "tanh") if live.any() else {}, {}
+    for name, out in outputs.items():
         ends = network.activation(name)
-        flat = np.minimum(out - ends.low, ends.high - out) < FLAT * (ends.high - ends.low)
-        if name in network.hidden:
-            share[name] = float(flat[live].mean())
-        elif setup.loss != "cross-entropy":  # cross-entropy's delta has no slope in it
-            wrong = abs(_targets(setup)[network.outputs.index(name)] - out) > SOLVED_WITHIN
-            if (flat & wrong).any():
-                flat_and_wrong.append((name, int((flat & wrong).argmax()), out))
-    layers = [layer for layer in network.layers if layer[0] in share]
-    flat_layers = [each for each in layers if sum(share[name] for name in each) >= len(each) / 2]
-    if flat_and_wrong:
-        name, index, out = flat_and_wrong[0]
-        wanted = _targets(setup)[network.outputs.index(name), index]
-        seen = (
-            f"On row {setup.training_rows[index] + 1:,}, {name} gives {figure(out[index])} "
-            f"for a target of {figure(wanted)}"
-        )
-    elif flat_layers:
-        part = math.floor(100 * np.mean([share[name] for name in flat_layers[0]]))
-        seen = f"{part}% of the outputs of {_a_few(flat_layers[0])} are almost at their limit"
-    else:
-        return None
-    return Symptom(
-        "saturated",
-        "Some neurons are saturated: their net inputs are so far from 0 that they barely learn.",
-        f"{seen}. There the activation is nearly flat, so the delta is tiny.",
-    )
+        flat[name] = np.minimum(out - ends.low, ends.high - out) < FLAT * (ends.high - ends.low)
+    for name, wanted in zip(network.outputs, _targets(setup), strict=True):
+        if name in flat and setup.loss != "cross-entropy":  # whose delta has no slope in it
+            for n in np.flatnonzero(flat[name] & (abs(wanted - outputs[name]) > SOLVED_WITHIN)):
+                gives = (
+                    f"{name} gives {figure(outputs[name][n])} for a target of {figure(wanted[n])}"
+                )
+                yield f"On row {setup.training_rows[n] + 1:,}, {gives}"
+    for layer in network.layers[1:-1]:
+        share = np.mean([flat[name][live] for name in layer]) if layer[0] in flat else 0
+        if share >= 0.5:
+            yield f"{int(100 * share)}% of the outputs of {_a_few(layer)} are almost at their limit"
 
 
 def _a_few(names: Sequence[str]) -> str:

@@ -5,89 +5,72 @@ clock, so that a run gets the same diagnosis on any machine.
 """
 
 from collections import Counter
-from collections.abc import Generator, Iterable
-
-from msgspec import Struct
+from collections.abc import Generator
+from typing import TypeVar
 
 from xortui.engine.run import MAX_ITERATIONS, Run
-from xortui.engine.setup import Setup
 from xortui.engine.training.cost import quick_stretch
+from xortui.tutor.diagnosis.findings import Candidates, Remedy
+from xortui.tutor.diagnosis.remedies import without_later_edits
 
 BUDGET = 270  # stretches for a whole diagnosis
 WAIT, WAIT_STRETCHES = 100_000, 64  # a copy left alone gets the smaller of these
 TRIAL, TRIAL_STRETCHES = 20_000, 24  # and so does a changed copy
 SETTLE, SETTLE_STRETCHES = 200, 2  # a copy must still be solved this much later, or it was a fluke
 
-Candidate = tuple[str, Run]  # a change in words, and the run with that change made
-
-
-class Remedy(Struct, frozen=True):
-    label: str
-    solved_at: (
-        int  # the iteration at which `run`, trained on, is solved, or was judged to be better
-    )
-    run: Run
-
-    @property
-    def iterations(self) -> int:
-        """How much training it takes, whether it carries on or starts again."""
-        return self.solved_at - self.run.iteration
-
-
-class Outcome(Struct, frozen=True):
-    end: Run
-    solved_at: int | None
+_Result = TypeVar("_Result")
+Steps = Generator[float, None, _Result]  # yields the share of the budget spent, at each stretch
 
 
 class Trials:
-    """The budget and the record of one diagnosis. Its generators pause once for each stretch."""
+    """One diagnosis under way. Once its budget is spent, every further experiment finds nothing."""
 
-    def __init__(self, setup: Setup, budget: int | None = None) -> None:
+    def __init__(self, run: Run, budget: int | None = None) -> None:
+        self.run = without_later_edits(run)
         self.spent, self.budget = 0, budget or BUDGET
-        self.iterations_each = min(TRIAL, TRIAL_STRETCHES * quick_stretch(setup))
+        self.iterations_each = min(TRIAL, TRIAL_STRETCHES * quick_stretch(run.setup))
         self.failed: Counter[str] = Counter()  # by kind; one that the budget cut short is left out
+        self.within = TRIAL  # the iterations that a remedy may take
 
     @property
     def exhausted(self) -> bool:
         return self.spent >= self.budget
 
-    def pause(self) -> Generator[None, None, None]:
+    def pause(self) -> Steps[None]:
         """Lets the app answer a key, and counts one stretch against the budget."""
-        yield
+        yield min(self.spent / self.budget, 0.99)
         self.spent += 1
 
-    def advance(self, run: Run, iterations: int) -> Generator[None, None, Run]:
+    def advance(self, run: Run, iterations: int) -> Steps[Run]:
         goal = run.iteration + iterations
         while run.iteration < goal and not run.diverged and not self.exhausted:
             yield from self.pause()
             run = run.advance(min(goal - run.iteration, quick_stretch(run.setup)))
         return run
 
-    def wait(self, run: Run) -> Generator[None, None, Outcome]:
+    def wait(self) -> Steps[tuple[Run, int | None]]:
         """Trains a copy with nothing changed, for at least as long as any remedy will get."""
-        spend_to = min(self.spent + WAIT_STRETCHES, BUDGET)
-        outcome = yield from self._train(run, self.iterations_each, BUDGET)
-        if outcome.solved_at is not None:
-            return outcome
-        done = outcome.end.iteration - run.iteration
-        return (yield from self._train(outcome.end, WAIT - done, spend_to))
+        end, solved_at = yield from self._train(self.run, self.iterations_each, BUDGET)
+        if solved_at is not None:
+            return end, solved_at
+        done = end.iteration - self.run.iteration
+        return (yield from self._train(end, WAIT - done, WAIT_STRETCHES))
 
-    def first_that_works(
-        self, kind: str, candidates: Iterable[Candidate], within: int = TRIAL
-    ) -> Generator[None, None, list[Remedy]]:
-        """The first candidate that solves the table `within` so many iterations, or none."""
+    def cure(self, kind: str, candidates: Candidates, within: int = 0) -> Steps[list[Remedy]]:
+        """The first candidate that solves the table soon enough, or none."""
+        iterations = min(within or self.within, self.iterations_each)
         for label, run in () if self.exhausted else candidates:
             yield from self.pause()
-            outcome = yield from self._train(run, min(within, self.iterations_each), BUDGET)
-            if outcome.solved_at is not None:
-                return [Remedy(label, outcome.solved_at, run)]
+            _, solved_at = yield from self._train(run, iterations, BUDGET)
+            if solved_at is not None:
+                return [Remedy(label, solved_at, run)]
             if self.exhausted:
                 break
             self.failed[kind] += 1
         return []
 
-    def _train(self, run: Run, iterations: int, spend_to: int) -> Generator[None, None, Outcome]:
-        """Until it is solved and stays so, or the iterations or the stretches run out."""
+    def _train(self, run: Run, iterations: int, spend_to: int) -> Steps[tuple[Run, int | None]]:
+        """The run at its end, and the iteration from which it stayed solved, if it did."""
         goal = min(run.iteration + iterations, MAX_ITERATIONS - SETTLE)
         stretch = quick_stretch(run.setup)
         settle = min(SETTLE, SETTLE_STRETCHES * stretch)
@@ -96,9 +79,9 @@ class Trials:
                 solved_at = run.iteration
                 run = yield from self.advance(run, settle)
                 if run.solved and run.iteration == solved_at + settle:
-                    return Outcome(run, solved_at)
+                    return run, solved_at
             if run.iteration >= goal or self.spent >= spend_to:
                 break
             yield from self.pause()
             run = run.advance(min(stretch, goal - run.iteration), until_solved=True)
-        return Outcome(run, None)
+        return run, None
