@@ -211,7 +211,8 @@ def move_step(state: State, by: int) -> State:
     taking = state.lesson
     assert taking
     if by > 0:
-        return _next_step(state, taking)
+        state = _next_step(state, taking)
+        return state if state.notice else state.saying("You skipped a step. `K` goes back to it.")
     return enter_step(state, taking.number, max(taking.index + by, 0), afresh=True)
 
 
