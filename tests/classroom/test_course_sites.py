@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from simulated_class import right_answer, work_through
 
-from xortui.classroom import collecting, worksheet
+from xortui.classroom import collecting, processes
 from xortui.classroom.feedback import TAUGHT_IN
 from xortui.classroom.handin import handin_path, write_handin
 from xortui.cli.root import run
@@ -151,16 +151,17 @@ def test_feedback_is_not_replaced_unasked(mark, handins, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_several_processes_write_what_one_does(mark, tmp_path, monkeypatch):
+def test_several_processes_write_what_one_does(mark, handins, tmp_path, monkeypatch):
     (tmp_path / "roster.csv").write_text("id\ns001\ns003\n")
-    monkeypatch.setattr(worksheet.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(processes.os, "cpu_count", lambda: 2)
 
     def written(out):
         roster = ["--students", "roster.csv"]
         assert run(["worksheet", str(EXAMPLE_LAB), *roster, "-o", out]) == 0
+        mark(handins, *roster, "--feedback", f"{out}/pages", "-o", f"{out}/marks.csv")
         return [path.read_bytes() for path in sorted((tmp_path / out).rglob("*.*"))]
 
     alone = written("alone")
-    monkeypatch.setattr(worksheet, "_STUDENTS_A_PROCESS", 1)
+    monkeypatch.setattr(processes, "_STUDENTS_A_PROCESS", 1)
     assert written("shared") == alone
-    assert len(alone) == 6
+    assert len(alone) == 9

@@ -5,7 +5,7 @@ import msgspec
 import pytest
 from simulated_class import work_through
 
-from xortui.classroom.handin import handin_path, load_handin, read_handin, write_handin
+from xortui.classroom.handin import handin_path, parse_handin, read_handin, write_handin
 from xortui.classroom.marking import CommonMistake, Marked, Slip, common_mistakes, mark
 from xortui.cli.root import run
 from xortui.engine.errors import InputError
@@ -78,7 +78,8 @@ def test_the_gradebook_and_the_common_mistakes(handin, marked, tmp_path):
     assert "1  sign: got the sign the wrong way round (by-hand/6)" in said.out
     assert "for practice and feedback: a student can ask xortui for the answers" in said.out
     summary = json.loads(marked("--force", "--json")[1].out)
-    typed = next(each.typed for each in load_handin(handin).attempts if each.step == "by-hand/6")
+    attempts = parse_handin(handin.read_text(), handin).attempts
+    typed = next(each.typed for each in attempts if each.step == "by-hand/6")
     words = "sign: got the sign the wrong way round"
     slip = {"step": "by-hand/6", "typed": typed, "id": "sign", "mistake": words}
     assert summary["students"] == [{"id": "s001", "score": 20, "notes": [], "mistakes": [slip]}]

@@ -74,6 +74,12 @@ def test_practice_runs_to_the_end_and_can_be_repeated(monkeypatch, capsys):
     assert "28 not reached" in practise(monkeypatch, capsys, b"q\n1\n", "--full")
 
 
+def test_practice_names_the_loss_only_when_it_is_not_the_usual_one(monkeypatch, capsys):
+    assert "sigmoid neurons.\n" in practise(monkeypatch, capsys, b"q\n")
+    text = practise(monkeypatch, capsys, b"q\n", "--loss", "cross-entropy")
+    assert "sigmoid neurons, cross-entropy loss.\n" in text
+
+
 def test_practice_remembers_mistakes_and_fades(monkeypatch, capsys):
     def seed_7(typed):
         return practise(monkeypatch, capsys, typed.replace(" ", "\n").encode(), "--seed", "7")

@@ -200,3 +200,18 @@ def test_a_mini_batch_with_decay_can_be_checked(xortui, notation):
 def test_a_perceptron_prints_its_epochs(xortui):
     assert "Epoch 6 has no miss" in xortui("train --preset perceptron --table and").out
     assert "slope is 0" in xortui("train --activation step", 2).err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "why t.csv --iterations 0",
+        "sweep t.csv --runs 1 --iterations 1",
+        "check t.csv --row 1 net:h1=0",
+    ],
+)
+def test_every_command_says_how_it_read_a_table(xortui, line):
+    Path("t.csv").write_text("P,Q,F\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n")
+    assert "Inputs: P, Q" in xortui(line).out
+    out, err = xortui(f"{line} --json")
+    assert strict(out) and "Inputs: P, Q" in err

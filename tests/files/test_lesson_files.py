@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from xortui.cli.root import run as command
 from xortui.engine.errors import InputError
-from xortui.files.lesson_files import EXAMPLE_LAB, is_lab, load_lab
+from xortui.files.lesson_files import EXAMPLE_LAB, load_lab
+from xortui.files.opening import is_lab
 from xortui.tutor.course.placeholders import fill
 
 ROOT = Path(__file__).parent.parent.parent
@@ -73,6 +75,17 @@ def test_a_faulty_head_is_still_a_lab_and_is_refused(tmp_path, old, new, message
     assert is_lab(path)
     with pytest.raises(InputError, match=message):
         load_lab(path)
+
+
+@pytest.mark.parametrize(
+    "keys", ["view = 'hidden'", "show = ['hidden']", "goal.looking.view = 'hidden'"]
+)
+def test_a_view_that_does_not_suit_is_reported_and_the_lab_still_opens(lab_file, capsys, keys):
+    assert command(["lab", str(lab_file(f"setup.layers = [2, 2, 1]\n{keys}"))]) == 0
+    path = lab_file("setup.layers = [2, 3, 1]", keys)
+    assert command(["lab", str(path)]) == 2
+    assert "step 2: the view hidden does not suit its setup. That needs" in capsys.readouterr().err
+    assert len(load_lab(path).steps) == 2
 
 
 def test_other_files_are_not_labs(tmp_path):

@@ -158,11 +158,6 @@ def test_a_saved_run_opens_without_its_notation_file():
         assert "net(y) = w₃₅ × a₃ + w₄₅ × a₄ − threshold(y)" in page
 
 
-def test_a_run_that_version_1_can_hold_is_saved_as_version_1():
-    run(["train", "homework.toml", "--notation", "delta", "--iterations", "5", "--save", "r.json"])
-    assert json.loads(Path("r.json").read_bytes())["version"] == 1
-
-
 def test_a_saved_run_with_a_damaged_notation_is_refused():
     Path("r.json").write_bytes((TESTS / "data/run-v2.json").read_bytes().replace(b"rate\\", b"r\\"))
     with pytest.raises(InputError, match=r"damaged.*symbols\.r"):

@@ -10,18 +10,18 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from xortui.classroom.handin import Handin, parse_handin
 from xortui.classroom.handin_v1 import HandinV1
 from xortui.engine.errors import InputError, quoted
-from xortui.files.disk import MAX_FILE_BYTES, cause, decoded, read_bytes
+from xortui.files.disk import MAX_FILE_BYTES, cause, check_size, decoded, read_bytes
 
 MAX_ZIP_FILES, MAX_ZIP_BYTES = 20_000, 200_000_000
 _ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
-_ByStudent = dict[str, list[tuple[str, Handin | HandinV1]]]  # each hand-in with its file's name
+Found = list[tuple[str, Handin | HandinV1]]  # a student's hand-ins, each with its file's name
 _Files = Iterator[tuple[str, Callable[[], bytes]]]  # a file's name, and how to read it
 
 
-def collect(lab: str, source: Path, ignore: Collection[Path]) -> tuple[_ByStudent, list[str]]:
+def collect(lab: str, source: Path, ignore: Collection[Path]) -> tuple[dict[str, Found], list[str]]:
     """Each student's hand-ins for that lab and, for every other file, why it is not one."""
-    found: _ByStudent = {}
+    found: dict[str, Found] = {}
     unmarked = []
     for name, read in _in_folder(source, ignore) if source.is_dir() else _in_zip(source):
         parts, path = PurePath(name).parts, Path(f"{source}/{name}")
@@ -78,8 +78,7 @@ def _in_zip(path: Path) -> _Files:
 
 def _unpacked(archive: ZipFile, member: ZipInfo) -> bytes:
     name = f"{archive.filename}/{member.filename}"
-    if member.file_size > MAX_FILE_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    check_size(name, member.file_size)
     # Only with these two methods does zipfile stop unpacking at the size that is asked for.
     if member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise InputError(f"{name} has a password or an unusual compression: unpack the zip first.")

@@ -1,23 +1,36 @@
-"""Marks a whole class, and notes what the instructor may want to look into."""
+"""Marks a whole class, and writes the gradebook for a spreadsheet or a course site."""
 
+import csv
+import io
 from collections.abc import Callable, Collection, Sequence
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from xortui.classroom.collecting import collect
+from xortui.classroom.collecting import Found, collect
 from xortui.classroom.feedback import feedback_page
 from xortui.classroom.handin import work_in
-from xortui.classroom.marking import Marked, chaotic_steps, mark, on_other_numbers
+from xortui.classroom.marking import (
+    Marked,
+    chaotic_steps,
+    mark,
+    marked_steps,
+    on_other_numbers,
+    out_of,
+)
+from xortui.classroom.processes import shared_out
 from xortui.classroom.roster import Student
+from xortui.engine.errors import quoted
 from xortui.explain.spelling import printable
 from xortui.tutor.course.records.progress import Progress
 from xortui.tutor.course.records.revisions import REMOVED
 from xortui.tutor.course.records.students import student_id
 from xortui.tutor.course.steps import Course
 
-NOT_LISTED = "not on the roster"
+_NOT_LISTED = "not on the roster"
+_CANVAS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
 
 class Entry(Struct, frozen=True):
@@ -41,29 +54,34 @@ class Gradebook(Struct, frozen=True):
 def mark_class(
     lab: Course,
     source: Path,
-    roster: Sequence[Student] = (),
-    ignore: Collection[Path] = (),
-    report: Callable[[float], None] = lambda share: None,
-    with_feedback: bool = False,
+    roster: Sequence[Student],
+    ignore: Collection[Path],
+    report: Callable[[float], None],
+    with_feedback: bool,
 ) -> Gradebook:
     """Marks the hand-ins in a folder or a zip, apart from the files and folders in `ignore`."""
     found, unmarked = collect(lab.id, source, ignore)
     listed = {student_id(student.id): student for student in roster}
-    everyone = {**listed, **{each: listed.get(each, Student(each)) for each in sorted(found)}}
+    everyone = listed | {key: Student(key) for key in sorted(found.keys() - listed.keys())}
+    jobs = [(student, found.get(key, [])) for key, student in everyone.items()]
     entries = []
-    for key, student in everyone.items():
-        if key not in found:
-            entries.append(Entry(student, None, notes=("no hand-in",)))
-            continue
-        own = lab.for_student(key)
-        files = [work_in(handin, own) for _, handin in found[key]]
-        marked = mark(own, *files)
-        notes = [NOT_LISTED] * bool(listed and key not in listed) + _notes(own, files, marked)
-        names = "; ".join(name for name, _ in found[key])
-        page = feedback_page(own, student, files, marked) if with_feedback else b""
-        entries.append(Entry(student, marked, names, tuple(notes), page))
-        report(len(entries) / len(everyone))
+    for entry in shared_out(partial(_entry, lab, with_feedback), jobs):
+        is_listed = not roster or student_id(entry.student.id) in listed
+        entries.append(entry if is_listed else replace(entry, notes=(_NOT_LISTED, *entry.notes)))
+        report(len(entries) / len(jobs))
     return Gradebook(lab, tuple(entries), tuple(unmarked))
+
+
+def _entry(lab: Course, with_feedback: bool, job: tuple[Student, Found]) -> Entry:
+    student, found = job
+    if not found:
+        return Entry(student, None, notes=("no hand-in",))
+    own = lab.for_student(student.id)
+    files = [work_in(handin, own) for _, handin in found]
+    marked = mark(own, *files)
+    page = feedback_page(own, student, files, marked) if with_feedback else b""
+    names = "; ".join(name for name, _ in found)
+    return Entry(student, marked, names, tuple(_notes(own, files, marked)), page)
 
 
 def _notes(own: Course, files: list[Progress], marked: Marked) -> list[str]:
@@ -87,3 +105,62 @@ def _notes(own: Course, files: list[Progress], marked: Marked) -> list[str]:
         f"chaotic, so the student may have seen other numbers: {chaotic}": chaotic,
     }
     return [note for note, applies in notes.items() if applies]
+
+
+def as_csv(book: Gradebook) -> bytes:
+    steps, most = [step.key for step in marked_steps(book.lab)], out_of(book.lab)
+    head = ["student", "name", "score", "out of", "questions right first time"]
+    rows: list[list[object]] = [[*head, *steps, "file", "note"]]
+    for entry in book.entries:
+        marked, who = entry.marked, [entry.student.id, entry.student.name]
+        score, first = (marked.score, marked.right_first_time) if marked else ("", "")
+        cells = [marked.earned.get(step, "") if marked else "" for step in steps]
+        rows.append([*who, score, most, first, *cells, entry.file, "; ".join(entry.notes)])
+    text = _csv(rows)
+    # Excel needs a byte order mark to read anything but ASCII; other programs trip over one.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def for_site(book: Gradebook, site: str) -> tuple[bytes, list[str]]:
+    """The file that Canvas or Moodle imports, and why each hand-in that it lacks is left out.
+
+    A student with no hand-in gets no row, since an empty cell would erase a grade.
+    """
+    rows: list[list[object]] = [[book.entries[0].student.id_heading or "id", book.lab.title]]
+    if site == "canvas":
+        rows = [[*_CANVAS, book.lab.title], ["Points Possible", "", "", "", "", out_of(book.lab)]]
+    left_out = []
+    for entry in book.entries:
+        student = entry.student
+        if _NOT_LISTED in entry.notes:
+            left_out.append(f"{quoted(student.id)} is {_NOT_LISTED}.")
+        elif entry.marked and _as_text(student.id) != student.id:
+            left_out.append(f"a spreadsheet would take the id {quoted(student.id)} for a formula.")
+        elif entry.marked:
+            who = _known_to_canvas(student) if site == "canvas" else [student.id]
+            rows.append([*who, entry.marked.score])
+    return _csv(rows).encode(), left_out
+
+
+def _known_to_canvas(student: Student) -> list[str]:
+    """`ID` is Canvas's own number, so any other roster's id could name the wrong student there."""
+    is_export = {"ID", "Section"} <= student.cells.keys() and any(
+        heading in student.cells for heading in ("Student", "LastName")
+    )
+    heading = student.id_heading if student.id_heading == "SIS User ID" else "SIS Login ID"
+    known = student.cells if is_export else {heading: student.id}
+    return [student.name or student.id, *(known.get(each, "") for each in _CANVAS[1:])]
+
+
+def _csv(rows: list[list[object]]) -> str:
+    text = io.StringIO()
+    cells = ([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text).writerows(cells)
+    return text.getvalue()
+
+
+def _as_text(text: str) -> str:
+    """A cell that no spreadsheet takes for a formula, even one that splits cells at `;`."""
+    parts = printable(text).replace("\n", " ").split(";")
+    signs = tuple("=+-@＝＋－＠")
+    return ";".join(f"'{part}" if part.lstrip('" ').startswith(signs) else part for part in parts)

@@ -37,17 +37,12 @@ def handin_path(course: Course, student: str, folder: Path) -> Path:
     return folder / f"{file_stem(course.id, student)}.json"
 
 
-def load_handin(path: Path) -> Handin | HandinV1:
-    """Anybody's hand-in, for any lab."""
-    return parse_handin(read_text(path), path)
-
-
 def parse_handin(text: str, path: Path) -> Handin | HandinV1:
-    version = FORMAT.decode(text, path, Header, lambda header: header.version)
-    kind: type[Handin | HandinV1] = HandinV1 if version == 1 else Handin
-    return FORMAT.decode(
-        text, path, kind, lambda each: replace(each, student=student_id(each.student))
-    )
+    """Anybody's hand-in, for any lab."""
+    with FORMAT.reading(text, path) as version:
+        kind: type[Handin | HandinV1] = HandinV1 if version == 1 else Handin
+        handin: Handin | HandinV1 = msgspec.json.decode(text, type=kind)
+        return replace(handin, student=student_id(handin.student))
 
 
 def work_in(handin: Handin | HandinV1, own: Course) -> Progress:
@@ -79,7 +74,7 @@ def read_handin(path: Path, course: Course, student: str) -> Progress:
 def _own_handin(path: Path, course: Course, student: str) -> Handin | HandinV1 | None:
     if not path.exists():
         return None
-    handin = load_handin(path)
+    handin = parse_handin(read_text(path), path)
     if (handin.lab, handin.student) != (course.id, student_id(student)):
         raise InputError(
             f"{path} is the hand-in of {quoted(handin.student)} for lab {quoted(handin.lab)}, "

@@ -1,15 +1,10 @@
 """A student's lab as a page to print, and its answer key."""
 
-import os
 import re
 import shlex
-import signal
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from html import escape
 from itertools import count
-from multiprocessing import get_context
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -22,7 +17,6 @@ from xortui.tutor.course import questions
 from xortui.tutor.course.placeholders import fill
 from xortui.tutor.course.steps import Course, Lesson, LessonStep
 
-_STUDENTS_A_PROCESS, _MOST_PROCESSES = 100, 4
 _STYLE = """
 @page { margin: 16mm }
 body { font: 11pt/1.35 sans-serif; max-width: 180mm; margin: auto; color: black; background: white }
@@ -47,18 +41,6 @@ def document(title: str, sheets: Iterable[str]) -> bytes:
     head = f'<meta charset="utf-8"><title>{as_html(title)}</title><style>{_STYLE}</style>'
     body = "\n".join(sheets)
     return f"<!DOCTYPE html>\n<html><head>{head}</head><body>\n{body}\n</body></html>\n".encode()
-
-
-def class_sheets(lab: Course, roster: list[Student], lab_file: Path) -> Iterator[tuple[str, str]]:
-    """A large class is shared between processors, since a student's start is found by training."""
-    work = partial(sheets, lab, lab_file=lab_file)
-    processes = min(len(roster) // _STUDENTS_A_PROCESS, os.cpu_count() or 1, _MOST_PROCESSES)
-    if processes < 2:
-        yield from map(work, roster)
-        return
-    deaf = (signal.SIGINT, signal.SIG_IGN)  # or each process would answer Ctrl+C with a traceback
-    with ProcessPoolExecutor(processes, get_context("spawn"), signal.signal, deaf) as pool:
-        yield from pool.map(work, roster, chunksize=20)
 
 
 def sheets(lab: Course, student: Student, lab_file: Path) -> tuple[str, str]:
@@ -101,7 +83,7 @@ def _lesson(lesson: Lesson, figures: Iterator[int]) -> Iterator[tuple[str, str]]
         if step.goal.is_question and not where:
             if step.origin != drawn:
                 drawn, figure = step.origin, next(figures)
-                above += network_figure(step.origin.run, figure)
+                above += network_figure(step.origin, figure)
             where = f"<i>Figure {figure}.</i> "
         worth = f" <i>[{step.marks:g} marks]</i>" * (step.marks != 1)
         asked = f"<section>{above}<p><b>{number}.</b> {where}{wording(step)}{worth}</p>"

@@ -1,6 +1,7 @@
 """A worksheet's figure: a network with every number and convention that an iteration needs."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
@@ -15,13 +16,15 @@ from xortui.explain.numbers import counted, figure, typed_figure
 from xortui.explain.spelling import printable
 from xortui.explain.summary import row_in_words
 from xortui.figures.svg import network_svg
+from xortui.tutor.course.starting_networks import StartingNetwork
 
 MOST_ROWS = 16
 _DIGITS = 7  # a trained network's small miss is lost in weights of only four figures
 
 
-def network_figure(run: Run, number: int) -> str:
-    notation = Notation.of(run.setup)
+@lru_cache(maxsize=64)  # most are the same for a whole class
+def network_figure(origin: StartingNetwork, number: int) -> str:
+    run, notation = origin.run, Notation.of(origin.run.setup)
     weights = "".join(_weights(run, notation))
     caption = escape(printable(" ".join(_facts(run, notation))))
     return (

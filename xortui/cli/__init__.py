@@ -1,4 +1,4 @@
-"""The `xortui` command. Each subcommand is a module here, loaded only when it is run."""
+"""The `xortui` command. A subcommand's module is loaded only when it is run."""
 
 import gc
 import os

@@ -1,29 +1,28 @@
 """What commands put out: safe text, strict JSON, files, and progress on a terminal only."""
 
 import json
-import math
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from threading import Event
 from typing import Any
 
 import click
+from msgspec import to_builtins
 
 from xortui.engine.errors import InputError
-from xortui.engine.run import MAX_ITERATIONS, Run
-from xortui.engine.training.cost import quick_stretch
 from xortui.explain.spelling import spelled
 from xortui.files.disk import FileInTheWay, check_writable
+
+ASCII_ASKED = ContextVar("--ascii", default=False)
 
 
 def ascii_only() -> bool:
     """Whether --ascii was given, or the locale or the terminal cannot show more."""
-    context = click.get_current_context(silent=True)
-    if (context and context.meta.get("ascii")) or os.environ.get("TERM") == "linux":
+    if ASCII_ASKED.get() or os.environ.get("TERM") == "linux":
         return True
     # Under the C locale Python exports LC_CTYPE=C.UTF-8 by itself, which proves nothing.
     ctype = os.environ.get("LC_CTYPE")
@@ -32,24 +31,22 @@ def ascii_only() -> bool:
     locale = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")
     encoding = getattr(sys.__stdout__, "encoding", "utf-8")
     # Windows has no such variables, and there Python's own encoding tells.
-    return (
-        "utf" not in locale.lower() and sys.platform != "win32"
-    ) or "utf" not in encoding.lower()
+    has_utf = "utf" in locale.lower() or sys.platform == "win32"
+    return not (has_utf and "utf" in encoding.lower())
 
 
-def say(text: str = "", end: str = "\n") -> None:
-    write(spelled(text, ascii_only()) + end)
+def say(*lines: str, end: str = "\n") -> None:
+    write(spelled("\n".join(lines), ascii_only()) + end)
 
 
 def write(text: str) -> None:
     """Prints text that is already safe. A closed pipe is not an error."""
     try:
         print(text, end="", flush=True)
-    except BrokenPipeError:
-        discard_output()
     except OSError as error:
         discard_output()
-        raise click.ClickException(f"Cannot write the output: {error.strerror}.") from None
+        if not isinstance(error, BrokenPipeError):
+            raise click.ClickException(f"Cannot write the output: {error.strerror}.") from None
 
 
 def discard_output() -> None:
@@ -57,22 +54,15 @@ def discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def complain(message: str, force_ascii: bool = False) -> None:
+def complain(message: str) -> None:
     """A line on standard error."""
-    click.echo(spelled(f"xortui: {message}", force_ascii or ascii_only()), err=True)
+    click.echo(spelled(f"xortui: {message}", ascii_only()), err=True)
 
 
 def say_json(value: Any) -> None:
-    write(json.dumps(_strict(value), allow_nan=False) + "\n")
-
-
-def _strict(value: Any) -> Any:
     """With null for infinity and NaN, which JSON does not allow."""
-    if isinstance(value, dict):
-        return {key: _strict(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(each) for each in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    strict = json.loads(json.dumps(value, default=to_builtins), parse_constant=lambda name: None)
+    write(json.dumps(strict) + "\n")
 
 
 def say_columns(rows: Sequence[Sequence[str]]) -> None:
@@ -106,19 +96,3 @@ def check_output(path: Path, force: bool) -> None:
         check_writable(path, force)
     except FileInTheWay as error:
         raise InputError(f"{error} Add --force to replace it.") from None
-
-
-def trained(
-    run: Run, iterations: int, until_solved: bool = False, stop: Event | None = None
-) -> Run:
-    """`run.advance`, with progress. It gives up early once `stop` is set."""
-    if run.iteration + iterations > MAX_ITERATIONS:
-        raise InputError(f"That would pass the limit of {MAX_ITERATIONS:,} iterations a run.")
-    start, stretch = run.iteration, 16 * quick_stretch(run.setup)
-    with progress("training") as report:
-        while (left := start + iterations - run.iteration) and not run.diverged:
-            if (until_solved and run.solved) or (stop and stop.is_set()):
-                break
-            run = run.advance(min(left, stretch), until_solved)
-            report((run.iteration - start) / iterations)
-    return run

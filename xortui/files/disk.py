@@ -3,7 +3,8 @@
 import os
 import re
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,14 +25,33 @@ _KEY_PART = r"""[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\."""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}", re.MULTILINE)
 
 
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+class FileInTheWay(InputError):
+    """The caller may ask the user, then write again with `overwrite`."""
+
+
+def cause(error: Exception) -> str:
+    text = getattr(error, "strerror", None) or str(error)
+    return text[:1].lower() + text[1:]
+
+
+@contextmanager
+def failing_to(what: str) -> Iterator[None]:
+    """Turns a failure into a message such as "Cannot read a.csv: permission denied."."""
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {cause(error)}.") from None
-    if len(data) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
+        yield
+    except (OSError, ValueError, RuntimeError) as error:  # RuntimeError: a loop of links
+        raise InputError(f"Cannot {what}: {cause(error)}.") from None
+
+
+def check_size(file: object, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{file} is larger than the limit of {limit // 1_000_000} MB.")
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    with failing_to(f"read {path}"), path.open("rb") as file:
+        data = file.read(limit + 1)
+    check_size(path, len(data), limit)
     return data
 
 
@@ -57,35 +77,23 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
-def cause(error: Exception) -> str:
-    return (getattr(error, "strerror", None) or str(error)).lower()
-
-
 def check_writable(path: Path, overwrite: bool) -> None:
     """Refuse early, before long work, what `write_file` would refuse."""
-    try:
-        if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.")
-        if not path.absolute().parent.is_dir():
-            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-        if not overwrite and (path.exists() or path.is_symlink()):
-            raise FileInTheWay(f"{path} already exists, and was left as it is.")
+    with failing_to(f"write {path}"):
         if path.exists() and not path.is_file():
-            raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+            raise OSError("it is a folder" if path.is_dir() else "it is not an ordinary file")
+        if not path.absolute().parent.is_dir():
+            raise OSError(f"there is no folder {path.parent}")
         if not os.access(path.resolve().parent, os.W_OK):
-            raise InputError(f"Cannot write {path}: its folder is read-only.")
-    except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
-        raise InputError(f"Cannot write {path}: {cause(error)}.") from None
-
-
-class FileInTheWay(InputError):
-    """The caller may ask the user, then write again with `overwrite`."""
+            raise OSError("its folder is read-only")
+    if not overwrite and os.path.lexists(path):
+        raise FileInTheWay(f"{path} already exists, and was left as it is.")
 
 
 def write_file(path: Path, data: bytes, overwrite: bool = False) -> None:
     """All or nothing. A new file is readable by its owner alone: a lab machine is shared."""
     check_writable(path, overwrite)
-    try:
+    with failing_to(f"write {path}"):
         target = path.resolve()
         descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=".xortui-")
         try:
@@ -97,8 +105,6 @@ def write_file(path: Path, data: bytes, overwrite: bool = False) -> None:
             Path(temporary).replace(target)
         finally:
             Path(temporary).unlink(missing_ok=True)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot write {path}: {cause(error)}.") from None
 
 
 def _copy_permissions(old: Path, new: Path) -> None:

@@ -1,7 +1,7 @@
 """Reads lesson files: the built-in course, and an instructor's lab. See docs/lessons.md."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -14,7 +14,7 @@ from msgspec.structs import FieldInfo, replace
 from xortui.engine.errors import InputError, naming, quoted, unknown
 from xortui.engine.setup import CHOICES, typed
 from xortui.files.disk import parse_toml, read_text
-from xortui.files.opening import started
+from xortui.files.opening import read_setup
 from xortui.tutor.course.chaos import is_chaotic
 from xortui.tutor.course.goals import MAX_TRAINING, Goal, Looking
 from xortui.tutor.course.maths import with_maths
@@ -22,7 +22,7 @@ from xortui.tutor.course.proofread import check_step
 from xortui.tutor.course.staging import Staging
 from xortui.tutor.course.starting_networks import OWN, Recipe, Requirement, StartingNetwork
 from xortui.tutor.course.steps import Course, Lesson, LessonStep
-from xortui.tutor.course.views import ALL_VIEWS, VIEWS
+from xortui.tutor.course.views import ALL_VIEWS, VIEWS, why_not
 
 FORMAT, VERSION = "xortui-lessons", 2
 MAX_STEPS = 300
@@ -53,7 +53,7 @@ class _Lesson(Struct):
 
 class _Step(Struct):
     text: _Text
-    screen: str
+    screen: _Text
     id: str = ""
     setup: dict[str, Any] | None = None
     own: str = ""
@@ -82,50 +82,45 @@ def load_course() -> Course:
     return Course("course", "The course", lessons)
 
 
-def is_lab(path: Path) -> bool:
-    """Whether it is meant as a lesson file, even a faulty one."""
-    try:
-        lines = read_text(path).splitlines() if path.is_file() else []
-    except (InputError, OSError):
-        return False
-    starts = ("[[lessons", f'format="{FORMAT}"')
-    return any(line.replace(" ", "").startswith(starts) for line in lines)
-
-
 def load_lab(path: Path, student: str | None = None) -> Course:
     """A lab with this student's numbers (a sample student's for None), every step tried out."""
-    lab = read_lab(path)
+    lab = _parsed(read_text(path), path)
     course = lab if student is None else lab.for_student(student)
-    for place, sample, own in zip(_places(lab), lab.steps, course.steps, strict=True):
-        with naming(f"{path}: {place}"):
+    for (place, sample), own in zip(_placed(lab, path), course.steps, strict=True):
+        with naming(place):
             # Always on the same numbers, so a lab that opens for its author opens for everyone.
             check_step(sample)
             _ = own.origin.run
     return course
 
 
-def chaos_faults(lab: Course, path: Path) -> list[str]:
+def author_faults(lab: Course, path: Path) -> list[str]:
     """Warnings for a lab's author. The lab still opens, since students may already have it."""
-    return [
-        f"{path}: {place}: its training is chaotic: a change in the last bit gives other numbers, "
-        "and so will another processor. Try another rate, or fewer iterations."
-        for place, step in zip(_places(lab), lab.steps, strict=True)
-        if is_chaotic(step)
-    ]
+    return [f"{place}: {fault}" for place, step in _placed(lab, path) for fault in _faults(step)]
 
 
-def _places(lab: Course) -> Iterator[str]:
+def _faults(step: LessonStep) -> Iterator[str]:
+    if is_chaotic(step):
+        yield (
+            "its training is chaotic: a change in the last bit gives other numbers, "
+            "and so will another processor. Try another rate, or fewer iterations."
+        )
+    looked_at = step.goal.looking.view if step.goal.looking else ""
+    views = {step.view, looked_at, *(step.staging.show or ()), *step.staging.reveal}
+    for view in sorted(views):
+        # A learner who may change the setup may be meant to make it suit the view.
+        if not step.free and (reason := why_not(view, step.origin.task_setup)):
+            yield f"the view {view} does not suit its setup. {reason}"
+
+
+def _placed(lab: Course, path: Path) -> Iterator[tuple[str, LessonStep]]:
     for lesson in lab.lessons:
-        for number in range(1, len(lesson.steps) + 1):
-            yield f"lesson {lesson.id}, step {number}"
-
-
-def read_lab(path: Path) -> Course:
-    """A lesson file, with its form checked but none of its numbers computed."""
-    return _parsed(read_text(path), path)
+        for number, step in enumerate(lesson.steps, 1):
+            yield f"{path}: lesson {lesson.id}, step {number}", step
 
 
 def _parsed(text: str, path: Path) -> Course:
+    """A lesson file, with its form checked but none of its numbers computed."""
     keys = parse_toml(text, path)
     with naming(path):
         if keys.get("format") != FORMAT:
@@ -149,12 +144,14 @@ def _parsed(text: str, path: Path) -> Course:
     return Course(file.id, file.title, tuple(lessons.values()))
 
 
-_fields: Callable[[type], tuple[FieldInfo, ...]] = cache(msgspec.structs.fields)
+@cache
+def _fields(kind: type[Struct]) -> dict[str, FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(kind)}
 
 
 def _read(kind: type[_Written], keys: dict[str, Any]) -> _Written:
     """Like `msgspec.convert`, but with errors that an instructor can act on."""
-    fields = {field.encode_name: field for field in _fields(kind)}
+    fields = _fields(kind)
     for key in keys:
         if key not in fields:
             raise unknown("key", key, fields)
@@ -171,10 +168,9 @@ def _check_id(name: str) -> None:
         )
 
 
-def _check_words(**given: tuple[str, Collection[str]]) -> None:
-    for key, (word, known) in given.items():
-        if word and word not in known:
-            raise unknown(key, word, known)
+def _check_word(key: str, word: str, known: Collection[str]) -> None:
+    if word and word not in known:
+        raise unknown(key, word, known)
 
 
 def _lesson(lesson: _Lesson, file: _File, folder: Path) -> Lesson:
@@ -213,9 +209,9 @@ def _requirements(step: LessonStep) -> Iterator[Requirement]:
 def _step(
     step: _Step, key: str, before: LessonStep | None, file: _File, folder: Path
 ) -> LessonStep:
-    _check_words(
-        screen=(step.screen or " ", VIEWS), view=(step.view, ALL_VIEWS), own=(step.own, OWN)
-    )
+    _check_word("screen", step.screen, VIEWS)
+    _check_word("view", step.view, ALL_VIEWS)
+    _check_word("own", step.own, OWN)
     with naming("goal"):
         goal = _goal(step.goal)
     if step.marks is not None and not goal.earns_mark:
@@ -231,7 +227,7 @@ def _step(
         old: dict[str, Any] = {"preset": "classic", "scale": False, "test": None}
         keys = old | step.setup if file.version == 1 else step.setup
         with naming("setup"):
-            setup = started(keys, folder, {}).run.setup
+            setup = read_setup(keys, folder, {})[0]
         if step.own and setup.weights is not None:
             raise InputError("own draws each student's weights, so the setup cannot give weights.")
         recipe = Recipe(setup, setup.notation, step.own, file.id, key)
@@ -278,11 +274,9 @@ def _goal(keys: dict[str, Any]) -> Goal:
     if isinstance(keys.get("looking"), dict):
         with naming("looking"):
             looking = _read(Looking, keys["looking"])
-            _check_words(
-                screen=(looking.screen, VIEWS),
-                view=(looking.view, ALL_VIEWS),
-                notation=(looking.notation, CHOICES["notation"]),
-            )
+            _check_word("screen", looking.screen, VIEWS)
+            _check_word("view", looking.view, ALL_VIEWS)
+            _check_word("notation", looking.notation, CHOICES["notation"])
     if type(answer := keys.get("answer")) in (int, float):
         if isinstance(answer, float) and "tolerance" not in keys:
             raise InputError(f"the answer {answer} needs a tolerance, such as tolerance = 0.01.")

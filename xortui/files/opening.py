@@ -12,7 +12,7 @@ from xortui.engine.setup import CHOICES, Setup, make_setup, typed
 from xortui.engine.table import table_of
 from xortui.explain.notation import Notation
 from xortui.explain.notation_file import style_of
-from xortui.files.disk import MAX_FILE_BYTES, decoded, parse_toml, read_bytes, read_text
+from xortui.files.disk import check_size, decoded, parse_toml, read_bytes, read_text
 from xortui.files.storage import saved
 from xortui.files.storage.saved import Saved
 from xortui.files.tables import Reading, read_table, table_in, with_columns
@@ -22,6 +22,7 @@ EXAMPLES = ("mazur", "han-kamber", "relu-xor")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".md", ".xlsx", ".data")
 _ROWS = ("inputs", "targets")
 _COLUMNS = {"input_columns": "inputs", "output_columns": "outputs"}  # with their flags
+_LAB_LINES = ("[[lessons", 'format="xortui-lessons"')
 _STARTS_WITH_KEY = re.compile(r"(\s|#.*\n){0,9999}(?!sep=)[a-z_]{2,} *=")
 
 
@@ -30,30 +31,39 @@ def is_table(source: str) -> bool:
     return Path(source).suffix.lower() in _TABLE_SUFFIXES
 
 
+def is_lab(path: Path) -> bool:
+    """Whether it is meant as a lesson file, even a faulty one."""
+    may_be_toml = path.suffix.lower() not in (".json", *_TABLE_SUFFIXES)
+    try:
+        text = read_text(path) if may_be_toml and path.is_file() else ""
+    except (InputError, OSError):
+        return False
+    return any(line.startswith(_LAB_LINES) for line in text.replace(" ", "").splitlines())
+
+
 def open_run(source: str | None = None, **options: Any) -> Saved:
     """Opens a setup, a table, a saved run or a published example. Options win over the file.
 
     The options are a setup's keys, and `input_columns` and `output_columns` for its table.
     """
     if source is None:
-        return started({}, Path(), options)
+        return _started({}, Path(), options)
     path = Path(source)
     if source in EXAMPLES and not path.is_file():
         return _example(source, options)
     data, suffix = read_bytes(path, saved.MAX_SAVED_BYTES), path.suffix.lower()
     if suffix == ".json" or data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
         return _continued(saved.decode(data.removeprefix(b"\xef\xbb\xbf"), path), path, options)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+    check_size(path, len(data))
     text = "" if is_table(source) else decoded(data)
     if suffix != ".toml" and not _STARTS_WITH_KEY.match(text):
         if "table" in options:
             raise InputError(f"{path} is a table, so --table cannot give another.")
         reading = table_in(data, path, *(options.pop(key, None) for key in _COLUMNS))
-        return replace(started({"table": reading.table}, Path(), options), notes=reading.notes)
+        return replace(_started({"table": reading.table}, Path(), options), notes=reading.notes)
     keys = parse_toml(text, path)
     with naming(path):
-        return started(keys, path.parent, options)
+        return _started(keys, path.parent, options)
 
 
 def _example(name: str, options: dict[str, Any]) -> Saved:
@@ -61,11 +71,18 @@ def _example(name: str, options: dict[str, Any]) -> Saved:
     if "inputs" in keys:
         keys["table"] = table_of(keys.pop("inputs"), keys.pop("targets"), name)
     with naming(name):
-        return started(keys, Path(), options)
+        return _started(keys, Path(), options)
 
 
-def started(keys: dict[str, Any], folder: Path, options: dict[str, Any]) -> Saved:
-    """A new run from a setup file's keys. The files that they name are looked for in `folder`."""
+def _started(keys: dict[str, Any], folder: Path, options: dict[str, Any]) -> Saved:
+    setup, notes = read_setup(keys, folder, options)
+    return Saved(Run.start(setup), notes=notes)
+
+
+def read_setup(
+    keys: dict[str, Any], folder: Path, options: dict[str, Any]
+) -> tuple[Setup, tuple[str, ...]]:
+    """A setup file's setup, and how its table was read. The files it names are in `folder`."""
     notation_folder = Path() if "notation" in options else folder
     if "table" in options:
         stale = (*_ROWS, *_COLUMNS, "points", "noise")
@@ -80,15 +97,16 @@ def started(keys: dict[str, Any], folder: Path, options: dict[str, Any]) -> Save
         reading = with_columns(Reading(make_setup(**given).table), inputs, outputs)
     if reading:
         keys["table"] = reading.table
-    setup = make_setup(**{key: value for key, value in keys.items() if key != "notation"})
-    setup = _in_notation(setup, keys.get("notation", setup.notation), notation_folder)
-    return Saved(Run.start(setup), notes=reading.notes if reading else ())
+    own = keys.pop("notation") if keys.get("notation", "plain") not in CHOICES["notation"] else None
+    setup = make_setup(**keys)
+    notes = reading.notes if reading else ()
+    return setup if own is None else _in_notation(setup, own, notation_folder), notes
 
 
 def _in_notation(setup: Setup, given: object, folder: Path) -> Setup:
     """`given` is a built-in name, a notation file, or such a file's keys."""
     if given in CHOICES["notation"]:
-        return setup if given == setup.notation else setup.but(notation=given)
+        return setup.but(notation=given)
     if isinstance(given, dict):
         where, keys = "notation", given
     else:

@@ -1,8 +1,7 @@
 """The setups that a sweep puts side by side."""
 
-from typing import Any
-
 from xortui.engine.errors import InputError
+from xortui.engine.run import Run
 from xortui.engine.setup import PRESETS, Setup
 from xortui.engine.table import MAX_ROWS
 from xortui.explain.numbers import read_count, read_layers, read_number
@@ -12,8 +11,7 @@ _NUMBER_KEYS = ("rate", "momentum", "decay", "noise")
 _WORD_KEYS = ("bias", "activation", "output", "loss", "order")
 
 
-def swept_setup(file: str | None, options: dict[str, Any]) -> Setup:
-    run = open_run(file, **options).run
+def swept_setup(run: Run) -> Setup:
     return run.setup.but(rate=run.rate)  # a saved run's rate may have changed since its start
 
 
@@ -33,4 +31,4 @@ def other_setup(setup: Setup, text: str) -> Setup:
         return setup.with_preset(text)
     if equals or not any(letter.isalpha() and letter != "x" for letter in text):
         return setup.but(layers=read_layers(value if equals else text), weights=None, biases=None)
-    return swept_setup(text, {})
+    return swept_setup(open_run(text).run)

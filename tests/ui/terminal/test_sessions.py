@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from driving import press, shown
 
-from xortui.classroom.handin import load_handin
+from xortui.classroom.handin import parse_handin
 from xortui.files.lesson_files import EXAMPLE_LAB
 from xortui.files.opening import open_run
 from xortui.files.storage import state_folder as folder
@@ -194,7 +194,7 @@ def lab_for(student):
 
 
 def answers_in(path):
-    return [each.typed for each in load_handin(path).attempts]
+    return [each.typed for each in parse_handin(path.read_text(), path).attempts]
 
 
 ANSWERED = "\rNN3\r"

@@ -6,26 +6,25 @@ from typing import Any
 
 import click
 
-from xortui.cli.options import count_option, json_option, setup_options
-from xortui.cli.output import say, say_json, trained
+from xortui.cli.options import Options, after_option, json_option, row_option, setup_options
+from xortui.cli.output import say, say_json
+from xortui.cli.runs import open_and_tell, trained
 from xortui.engine.errors import InputError, quoted
 from xortui.engine.symbolic.terms import Quantity
-from xortui.engine.table import MAX_ROWS
 from xortui.explain.notation import Notation
 from xortui.explain.summary import about_row, checked_row, headline, verdict
-from xortui.files.opening import open_run
 from xortui.tutor.judging.arithmetic import read_arithmetic
 from xortui.tutor.judging.judge import Judgement, judge, read_quantity
 
 
-@click.command("check")
+@click.command
 @click.argument("words", nargs=-1, metavar="[FILE] NAME=VALUE...")
-@count_option("--row", "The row you worked through, from 1.", 1, MAX_ROWS)
-@count_option("--after", "Train this many iterations first.")
+@row_option("The row you worked through, from 1.")
+@after_option
 @json_option
 @setup_options
-def command(
-    words: Sequence[str], row: int | None, after: int | None, as_json: bool, options: dict[str, Any]
+def check_command(
+    words: Sequence[str], row: int | None, after: int | None, as_json: bool, options: Options
 ) -> int:
     """Check a hand calculation and name its mistakes.
 
@@ -35,12 +34,13 @@ def command(
     The exit status is 1 if one is wrong.
     """
     has_file = bool(words) and _is_file(words[0])
-    run = open_run(words[0] if has_file else None, **options).run
+    run = open_and_tell(words[0] if has_file else None, options, as_json).run
     setup, notation = run.setup, _stating(words[has_file:], Notation.of(run.setup))
     answers = _answers(words[has_file:], notation)
     if row is None and after is None and len(setup.training_rows) > 1:
         raise InputError(f"Say which row you worked through: --row 1 to {len(setup.table.rows)}.")
-    index, goal = None if row is None else checked_row(setup, row), run.iteration + (after or 0)
+    index = None if row is None else checked_row(setup, row)
+    goal = run.iteration + (after or 0)
     run = trained(run, after or 0)
     if run.iteration < goal:
         raise InputError(verdict(run))
@@ -54,9 +54,8 @@ def command(
         say(f"{headline(setup)},{when} in the {notation.file.name} notation.")
         say(f"{about_row(worked)}\n")
         for each in judgements:
-            say(f"{notation.name(each.quantity)} = {answers[each.quantity]}. {each.message}")
-            for line in each.comparison:
-                say(f"  {line}")
+            said = f"{notation.name(each.quantity)} = {answers[each.quantity]}. {each.message}"
+            say("\n  ".join([said, *each.comparison]))
         say(f"\n{sum(each.right for each in judgements)} of {len(judgements)} right.")
     return int(not all(each.right for each in judgements))
 

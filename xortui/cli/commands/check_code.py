@@ -8,9 +8,9 @@ from typing import Any
 from zlib import crc32
 
 import click
-from msgspec import convert, json, to_builtins
+from msgspec import convert, json
 
-from xortui.cli.options import json_option, setup_options
+from xortui.cli.options import Options, json_option, setup_options
 from xortui.cli.output import say, say_json
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
@@ -27,14 +27,14 @@ _ANSWERS = Format("xortui-answers", 1, "a file of answers (a program's name ends
 _Answers = list[dict[str, float | list[float | list[float | list[float]]]]]
 
 
-@click.command("check-code")
+@click.command
 @click.argument("file", required=False, type=Path)
 @click.option("--template", is_flag=True, help="Print a program to start from.")
 @click.option("--problems", is_flag=True, help="Print the problems, to answer in any language.")
 @click.option("--watch", is_flag=True, help="Check again at each save, until Ctrl+C.")
 @json_option
 @setup_options
-def command(file: Path | None, as_json: bool, options: Any, **flags: bool) -> int:
+def check_code_command(file: Path | None, as_json: bool, options: Options, **flags: bool) -> int:
     """Check your own backpropagation and name its mistakes.
 
     FILE is a .py file with a function step, which is run, or a file of answers.
@@ -53,22 +53,18 @@ def command(file: Path | None, as_json: bool, options: Any, **flags: bool) -> in
         say(template.format(network=words, **asked[0]).strip() if flags["template"] else text)
         return 0
 
-    def read(given: dict[str, Any]) -> list[dict[str, Any]]:
-        if given.get("id") != sheet["id"]:
-            raise InputError("its id is not that of these problems. Give the same setup options")
-        if len(answers := convert(given.get("answers"), _Answers)) != len(asked):
-            raise InputError(f"there are {len(asked)} problems, but it answers {len(answers)}")
-        return [*map(shaped, ((a.get("weights"), a.get("biases")) for a in answers), asked)]
-
     text = read_text(file)
     while True:
         if file.suffix == ".py":
             got = call_step(str(file), text, asked)
         else:
-            got = {"answers": _ANSWERS.decode(text, file, dict, read)}
+            got = {"answers": _answers_in(text, file, sheet["id"], asked)}
         fault = got.get("fault")
         verdict = Verdict(False, [], fault) if fault else judge_answers(problems, got["answers"])
-        say_json(to_builtins(verdict)) if as_json else say(f"{words}.\n{verdict.message}")
+        if as_json:
+            say_json(verdict)
+        else:
+            say(f"{words}.", verdict.message)
         if verdict.right and file.suffix == ".py" and not as_json:
             _train(run, file, text)
         if not flags["watch"]:
@@ -79,6 +75,16 @@ def command(file: Path | None, as_json: bool, options: Any, **flags: bool) -> in
             time.sleep(0.3)
             with suppress(InputError):  # an editor may remove or empty the file as it saves
                 text = read_text(file) or checked
+
+
+def _answers_in(text: str, file: Path, id: object, asked: list[dict[str, Any]]) -> list[Any]:
+    with _ANSWERS.reading(text, file):
+        given = json.decode(text)
+        if given.get("id") != id:
+            raise InputError("its id is not that of these problems. Give the same setup options")
+        if len(answers := convert(given.get("answers"), _Answers)) != len(asked):
+            raise InputError(f"there are {len(asked)} problems, but it answers {len(answers)}")
+        return [*map(shaped, ((a.get("weights"), a.get("biases")) for a in answers), asked)]
 
 
 def _train(run: Run, file: Path, source: str) -> None:

@@ -1,53 +1,57 @@
 """`xortui explain`"""
 
+from itertools import groupby
 from typing import Any
 
 import click
 
-from xortui.cli.options import count_option, file_argument, json_option, setup_options
-from xortui.cli.output import ascii_only, complain, say, say_json, trained
+from xortui.cli.options import (
+    Options,
+    after_option,
+    file_argument,
+    json_option,
+    row_option,
+    setup_options,
+)
+from xortui.cli.output import ascii_only, complain, say, say_json
+from xortui.cli.runs import open_and_tell, trained
 from xortui.engine.quantities import owner
-from xortui.engine.run import Run
-from xortui.engine.table import MAX_ROWS
-from xortui.engine.worked_iteration import Worked
 from xortui.explain.equation import Explained, explain_all
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import typed_figure
 from xortui.explain.sentences import notes
 from xortui.explain.spelling import spelled
 from xortui.explain.summary import about_row, checked_row, headline, phase, verdict
-from xortui.files.opening import open_run
 
 
-@click.command("explain")
+@click.command
 @file_argument
-@count_option(
-    "--row", "The row to work through, from 1 (the order's choice if not given).", 1, MAX_ROWS
-)
-@count_option("--after", "Train this many iterations first.")
+@row_option("The row to work through, from 1 (the order's choice if not given).")
+@after_option
 @json_option
 @setup_options
-def command(
-    file: str | None, row: int | None, after: int | None, as_json: bool, options: dict[str, Any]
+def explain_command(
+    file: str | None, row: int | None, after: int | None, as_json: bool, options: Options
 ) -> None:
     """Print every equation of one iteration.
 
     Each comes as symbols, numbers, result and a sentence, in plain lines that suit a screen reader.
     """
-    opened = open_run(file, **options)
-    run = opened.run
-    index = None if row is None else checked_row(run.setup, row)
-    for note in opened.notes:
-        (complain if as_json else say)(note)
+    run = open_and_tell(file, options, as_json).run
+    setup, notation = run.setup, Notation.of(run.setup)
+    index = None if row is None else checked_row(setup, row)
     run = trained(run, after or 0)
     if run.diverged:
         complain(verdict(run))
-    worked, notation = run.worked(index), Notation.of(run.setup)
+    worked = run.worked(index)
     steps = explain_all(worked, notation)
     if as_json:
         say_json([_entry(step, notation) for step in steps])
-    else:
-        say("\n".join(_lines(run, worked, steps, notation)))
+        return
+    say(f"{headline(setup)}, at iteration {run.iteration:,}, rate {typed_figure(run.rate)}.")
+    say(about_row(worked), *filter(None, [setup.credit, setup.remark]), *notes(notation))
+    for name, some in groupby(steps, lambda step: phase(step.quantity)):
+        say(f"\n{name.capitalize()}.", *(_in_lines(step, notation) for step in some))
 
 
 def _entry(step: Explained, notation: Notation) -> dict[str, Any]:
@@ -59,27 +63,13 @@ def _entry(step: Explained, notation: Notation) -> dict[str, Any]:
     }
 
 
-def _lines(run: Run, worked: Worked, steps: list[Explained], notation: Notation) -> list[str]:
-    setup = run.setup
-    lines = [
-        f"{headline(setup)}, at iteration {run.iteration:,}, rate {typed_figure(run.rate)}.",
-        about_row(worked),
-        *filter(None, [setup.credit, setup.remark]),
-        *notes(notation),
-    ]
-    heading = None
-    for step in steps:
-        if phase(step.quantity) != heading:
-            heading = phase(step.quantity)
-            lines += ["", f"{heading.capitalize()}."]
-        subject, symbol = owner(step.quantity), spelled(step.symbol, ascii_only())
-        indent = " " * len(f"{symbol} {spelled(step.assign, ascii_only())}"[:-1])
-        lines += [
-            "",
-            f"{notation.name(step.quantity)}, {notation.title(subject) if subject else 'this row'}",
-            f"  {symbol} {step.assign} {step.symbols}",
-            f"  {indent}= {step.numbers}",
-            f"{spelled(step.relation, ascii_only()):>{len(indent) + 3}} {step.result}",
-            f"  {step.sentence}",
-        ]
-    return lines
+def _in_lines(step: Explained, notation: Notation) -> str:
+    whose = notation.title(subject) if (subject := owner(step.quantity)) else "this row"
+    left = spelled(f"  {step.symbol} {step.assign}", ascii_only())
+    return (
+        f"\n{notation.name(step.quantity)}, {whose}\n"
+        f"{left} {step.symbols}\n"
+        f"{'=':>{len(left)}} {step.numbers}\n"
+        f"{spelled(step.relation, ascii_only()):>{len(left)}} {step.result}\n"
+        f"  {step.sentence}"
+    )

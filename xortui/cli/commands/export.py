@@ -1,23 +1,21 @@
 """`xortui export`"""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
-from xortui.cli.options import count_option, file_argument, setup_options
-from xortui.cli.output import check_output, complain, say, trained
+from xortui.cli.options import Options, count_option, file_argument, row_option, setup_options
+from xortui.cli.output import check_output, complain, say
+from xortui.cli.runs import open_and_tell, trained
 from xortui.engine.errors import InputError, unknown
-from xortui.engine.table import MAX_ROWS
 from xortui.explain.summary import checked_row, verdict
 from xortui.figures.svg import PICTURES
 from xortui.files.disk import write_file
 from xortui.files.export import FORMATS, PAGES, default_iterations, export
 from xortui.files.export.history import spacing
-from xortui.files.opening import open_run
 
 
-@click.command("export")
+@click.command
 @file_argument
 @click.option("--to", metavar="FORMAT", required=True, help=f"One of {', '.join(FORMATS)}.")
 @click.option("--picture", type=click.Choice([*PICTURES]), help="Which, for svg (network).")
@@ -25,9 +23,9 @@ from xortui.files.opening import open_run
 @click.option("--force", is_flag=True, help="Let -o replace a file.")
 @count_option("--iterations", "Iterations to train (20,000 for a new run, but none for a page).")
 @count_option("--after", "The same as --iterations, as in explain.")
-@count_option("--row", "Markdown and LaTeX: the row to work through, from 1.", 1, MAX_ROWS)
+@row_option("Markdown and LaTeX: the row to work through, from 1.")
 @setup_options
-def command(
+def export_command(
     file: str | None,
     to: str,
     picture: str | None,
@@ -36,7 +34,7 @@ def command(
     iterations: int | None,
     after: int | None,
     row: int | None,
-    options: dict[str, Any],
+    options: Options,
 ) -> None:
     """Write a run as a script, as CSV, as a worked iteration or as a figure.
 
@@ -51,15 +49,12 @@ def command(
         raise InputError(f"--row is for {' and '.join(PAGES)}; {to} holds the whole run.")
     if picture and to != "svg":
         raise InputError("--picture goes with --to svg.")
-    opened = open_run(file, **options)
-    run = opened.run
+    run = open_and_tell(file, options, on_stderr=True).run
     index = None if row is None else checked_row(run.setup, row)
     count = next(n for n in (iterations, after, default_iterations(run, to)) if n is not None)
     if path:
         check_output(path, force)
 
-    for note in opened.notes:
-        complain(note)
     run = trained(run, count)
     if run.diverged:
         complain(verdict(run))

@@ -2,19 +2,17 @@
 
 import random
 import sys
-from typing import Any
 
 import click
 
-from xortui.cli.options import count_option, file_argument, for_learners, setup_options
+from xortui.cli.options import Options, file_argument, row_option, setup_options
 from xortui.cli.output import complain, say
+from xortui.cli.runs import for_learners, open_and_tell
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
-from xortui.engine.table import MAX_ROWS
 from xortui.explain.numbers import figure
 from xortui.explain.sentences import notes
 from xortui.explain.summary import about_row, checked_row
-from xortui.files.opening import open_run
 from xortui.files.storage.state_folder import Profile, read_profile, write_profile
 from xortui.tutor.practice.problems import dealt_table, fresh_problem, problem_row
 from xortui.tutor.practice.record import BARE, LEVELS, Record
@@ -26,14 +24,14 @@ _HOW = (
 )
 
 
-@click.command("practice")
+@click.command
 @file_argument
-@count_option("--row", "The row to work through, from 1.", 1, MAX_ROWS)
+@row_option("The row to work through, from 1.")
 @click.option("--level", type=click.Choice(LEVELS), help="How much help. It fades as you succeed.")
 @click.option("--full", is_flag=True, help="Ask for every number, not only those on one path.")
 @setup_options
-def command(
-    file: str | None, row: int | None, level: str | None, full: bool, options: dict[str, Any]
+def practice_command(
+    file: str | None, row: int | None, level: str | None, full: bool, options: Options
 ) -> None:
     """Work one iteration by hand, as plain questions and answers.
 
@@ -44,10 +42,11 @@ def command(
     profile, _, faults = read_profile()
     for fault in faults:
         complain(fault)
-    record, fresh = profile.practice, file is None and not options.keys() & {"preset", "rate"}
-    run = _fresh_run(options, record.dealt) if fresh else open_run(file, **options).run
-    setup, plan = run.setup, record.plan(LEVELS.index(level) if level else None, full)
-    row = problem_row(setup, run.iteration) if row is None else checked_row(setup, row)
+    record = profile.practice
+    fresh = file is None and not options.keys() & {"preset", "rate"}
+    run = _fresh_run(options, record.dealt) if fresh else open_and_tell(file, options, False).run
+    plan = record.plan(LEVELS.index(level) if level else None, full)
+    row = problem_row(run.setup, run.iteration) if row is None else checked_row(run.setup, row)
     practice = Practice.start(run, row, plan=plan)
     _introduce(practice)
     try:
@@ -59,12 +58,12 @@ def command(
         _remember(practice, record.dealt + (fresh and "seed" not in options))
 
 
-def _fresh_run(options: dict[str, Any], dealt: int) -> Run:
-    picked: dict[str, Any] = {"seed": options.get("seed", random.randrange(10_000))}
+def _fresh_run(options: Options, dealt: int) -> Run:
+    picked: Options = {"seed": options.get("seed", random.randrange(10_000))}
     if not options.keys() & {"seed", "table"}:
         picked["table"] = dealt_table(dealt)
     preset = "perceptron" if options.get("output") == "step" else "textbook"
-    like = open_run(None, preset=preset, **options | picked).run.setup
+    like = open_and_tell(None, {"preset": preset, **options, **picked}, False).run.setup
     run = Run.start(fresh_problem(picked["seed"], like.notation, like))
     again = " ".join(f"--{key} {value}" for key, value in picked.items())
     say(f"A fresh problem. To get it again, add {again}.")
@@ -73,12 +72,12 @@ def _fresh_run(options: dict[str, Any], dealt: int) -> Run:
 
 def _introduce(practice: Practice) -> None:
     setup, notation = practice.worked.setup, practice.notation
-    activations = [setup.activation] * bool(setup.network.hidden)
-    kinds = " then ".join(dict.fromkeys([*activations, setup.output]))
-    rule = "perceptron rule" if setup.network.is_perceptron else f"{setup.loss} loss"
-    say(f"{setup.table.name}, a {setup.shape} network of {kinds} neurons, {rule}.")
-    say(about_row(practice.worked))
-    say("\n".join([*notes(notation), _HOW]))
+    activations = [setup.activation, setup.output] if setup.network.hidden else [setup.output]
+    kinds = " then ".join(dict.fromkeys(activations))
+    rule = "" if setup.loss == "squared" else f", {setup.loss} loss"  # a beginner knows no other
+    rule = ", perceptron rule" if setup.network.is_perceptron else rule
+    say(f"{setup.table.name}, a {setup.shape} network of {kinds} neurons{rule}.")
+    say(about_row(practice.worked), *notes(notation), _HOW)
     if practice.plan.level == BARE:
         say("\nThe network's numbers:")
         for each in practice.supplied:

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from xortui.cli.options import count_option, file_argument, json_option, setup_options
+from xortui.cli.options import Options, count_option, file_argument, json_option, setup_options
 from xortui.cli.output import progress, say, say_columns, say_json
+from xortui.cli.runs import open_and_tell
 from xortui.engine.errors import InputError, naming
 from xortui.engine.sweep import HIGH_ERROR, MAX_RUNS, Sweep, sweep
 from xortui.engine.training.measure import LOW_ERROR, SOLVED_ACCURACY, SOLVED_ERROR_LEFT
@@ -15,26 +16,25 @@ from xortui.explain.summary import headline
 from xortui.files.sweep_setups import other_setup, swept_setup
 
 _BINS, _BAR_WIDTH, _SEEDS_SHOWN = 10, 20, 8
+_AGAINST_HELP = (
+    "A second setup beside it: layers (2-2-1), one change (rate=0.5), a preset or a file."
+)
 
 
-@click.command("sweep")
+@click.command
 @file_argument
 @count_option("--runs", "Starts, with seeds 0 to N-1 (1,000 if not given).", 1, MAX_RUNS)
 @count_option("--iterations", "Iterations for each start (20,000 if not given).")
-@click.option(
-    "--against",
-    metavar="OTHER",
-    help="A second setup beside it: layers (2-2-1), one change (rate=0.5), a preset or a file.",
-)
+@click.option("--against", metavar="OTHER", help=_AGAINST_HELP)
 @json_option
 @setup_options
-def command(
+def sweep_command(
     file: str | None,
     runs: int | None,
     iterations: int | None,
     against: str | None,
     as_json: bool,
-    options: dict[str, Any],
+    options: Options,
 ) -> None:
     """Train many starts and count the solved.
 
@@ -43,7 +43,7 @@ def command(
     """
     if "seed" in options:
         raise InputError("A sweep tries seeds 0 to N-1, so it takes --runs N, not --seed.")
-    setups = [swept_setup(file, options)]
+    setups = [swept_setup(open_and_tell(file, options, as_json).run)]
     if against is not None:
         with naming("--against"):
             setups.append(other_setup(setups[0], against.strip()))
@@ -75,17 +75,14 @@ def _say_in_words(results: Sequence[Sweep], against: str | None) -> None:
     for name, result in zip(names, results, strict=False):
         setup = result.setup
         change = f" ({against})" if name == "B" and "=" in str(against) else ""
-        say(f"{name and name + ': '}{headline(setup)}, rate {typed_figure(setup.rate)}{change}")
-        for note in filter(None, [result.remark, setup.remark]):
-            say(note)
+        about = f"{name and name + ': '}{headline(setup)}, rate {typed_figure(setup.rate)}{change}"
+        say(about, *filter(None, [result.remark, setup.remark]))
 
-    counts = {
-        "solved": [each.solved_runs for each in results],
-        f"E < {LOW_ERROR} at the end": [each.low_error_runs for each in results],
-        f"E > {HIGH_ERROR} at the start": [each.high_start_runs for each in results],
-    }
-    if any(each.setup.is_data_set for each in results):
-        counts = {"solved": counts["solved"]}  # the other two are for truth tables
+    counts = {"solved": [each.solved_runs for each in results]}
+    if not any(each.setup.is_data_set for each in results):
+        counts[f"E < {LOW_ERROR} at the end"] = [each.low_error_runs for each in results]
+        counts[f"E > {HIGH_ERROR} at the start"] = [each.high_start_runs for each in results]
+    else:
         goal = f"{SOLVED_ACCURACY:.0%} of the training rows right"
         if not first.setup.class_names:
             goal = f"{SOLVED_ERROR_LEFT:.0%} of the error of always answering the mean"

@@ -9,13 +9,13 @@ from xortui.explain.numbers import counted, typed_figure
 from xortui.files.tables import read_table
 
 
-@click.command("table")
+@click.command
 @click.argument("source", nargs=-1, required=True)
 @inputs_option
 @outputs_option
 @json_option
 @ascii_option
-def command(
+def table_command(
     source: tuple[str, ...], input_columns: str | None, output_columns: str | None, as_json: bool
 ) -> None:
     """Print a table as it was understood.
@@ -33,9 +33,7 @@ def command(
         return
     sizes = {"input": table.input_names, "output": table.output_names, "row": table.inputs}
     say(f"{table.name}: {', '.join(counted(len(each), noun) for noun, each in sizes.items())}")
-    for note in notes:
-        say(note)
-    say()
+    say(*notes, "")
     rows = (
         [*map(typed_figure, inputs), "|", *map(typed_figure, targets)]
         for inputs, targets in zip(table.inputs, table.targets, strict=True)

@@ -1,32 +1,32 @@
-"""`xortui train`"""
+"""`xortui train`, and `xortui why` for when that fails."""
 
 import shlex
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from threading import Event
-from typing import Any
 
 import click
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from xortui.cli.options import count_option, file_argument, json_option, setup_options
-from xortui.cli.output import check_output, complain, say, say_columns, say_json, trained
+from xortui.cli.options import Options, count_option, file_argument, json_option, setup_options
+from xortui.cli.output import check_output, complain, progress, say, say_columns, say_json
+from xortui.cli.runs import open_and_tell, trained
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
 from xortui.explain.epoch_table import epoch_table, first_epochs
 from xortui.explain.notation import Notation
-from xortui.explain.numbers import figure, typed_figure
+from xortui.explain.numbers import counted, figure, typed_figure
 from xortui.explain.summary import headline, row_is_right, verdict
 from xortui.files.disk import write_file
-from xortui.files.opening import open_run
+from xortui.files.export import default_iterations
 from xortui.files.storage import saved
 
 _ROWS_SHOWN = 32
 
 
-@click.command("train")
+@click.command
 @file_argument
 @count_option("--iterations", "Iterations to train (20,000 if not given).")
 @count_option("--epochs", "Epochs to train, instead.")
@@ -35,7 +35,7 @@ _ROWS_SHOWN = 32
 @click.option("--force", is_flag=True, help="Let --save replace another file.")
 @json_option
 @setup_options
-def command(
+def train_command(
     file: str | None,
     iterations: int | None,
     epochs: int | None,
@@ -43,7 +43,7 @@ def command(
     save: Path | None,
     force: bool,
     as_json: bool,
-    options: dict[str, Any],
+    options: Options,
 ) -> int:
     """Train a network and print how it went.
 
@@ -51,7 +51,7 @@ def command(
     """
     if iterations is not None and epochs is not None:
         raise InputError("Give --iterations or --epochs, not both.")
-    opened = open_run(file, **options)
+    opened = open_and_tell(file, options, as_json)
     if epochs is not None:
         iterations = epochs * opened.run.setup.epoch_length
     iterations = 20_000 if iterations is None else iterations
@@ -61,21 +61,17 @@ def command(
         force = force or (opened.path is not None and opened.path.resolve() == save.resolve())
         check_output(save, force)
 
-    for note in opened.notes:
-        (complain if as_json else say)(note)
-    if save:
-        with _ctrl_c_noted() as pressed:
-            run = trained(opened.run, iterations, until_solved, pressed)
+    with _ctrl_c_noted() if save else nullcontext() as pressed:
+        run = trained(opened.run, iterations, until_solved, pressed)
+        if save:
             write_file(save, saved.encode(replace(opened, run=run)), force)
-        if pressed.is_set():
-            name = shlex.quote(str(save))
-            complain(
-                f"Stopped at iteration {run.iteration:,}, and saved that in {save}. "
-                f"To go on: xortui train {name} --save {name}"
-            )
-            return 128 + signal.SIGINT
-    else:
-        run = trained(opened.run, iterations, until_solved)
+    if pressed and pressed.is_set():
+        name = shlex.quote(str(save))
+        complain(
+            f"Stopped at iteration {run.iteration:,}, and saved that in {save}. "
+            f"To go on: xortui train {name} --save {name}"
+        )
+        return 128 + signal.SIGINT
     (_say_as_json if as_json else _say_in_words)(run)
     return 0
 
@@ -102,9 +98,7 @@ def _say_as_json(run: Run) -> None:
 def _say_in_words(run: Run) -> None:
     setup = run.setup
     say(f"{headline(setup)}, rate {typed_figure(run.rate)}, seed {setup.seed}")
-    for note in filter(None, [setup.credit, setup.remark]):
-        say(note)
-    say()
+    say(*filter(None, [setup.credit, setup.remark]), "")
     if setup.is_data_set:
         _say_data_set(run)
     else:
@@ -121,9 +115,7 @@ def _say_data_set(run: Run) -> None:
     if names:
         counts = run.confusion(setup.test_rows or setup.training_rows)
         corner = "test rows" if setup.test_rows else "training rows"
-        lines = (
-            [f"really {name}", *map(str, row)] for name, row in zip(names, counts, strict=True)
-        )
+        lines = [[f"really {name}", *map(str, counts[n])] for n, name in enumerate(names)]
         say_columns([[corner, *(f"called {name}" for name in names)], *lines])
         say()
     errors = f"Mean squared error: {figure(run.mean_error, 3)} on the training rows"
@@ -140,17 +132,38 @@ def _say_rows(run: Run) -> None:
     pairs = [f"{word} {name}" for name in table.output_names for word in ("desired", "actual")]
     lines = [[*table.input_names, *pairs, ""]]
     for row, inputs in enumerate(table.inputs[:_ROWS_SHOWN]):
-        results = zip(
-            map(typed_figure, table.targets[row]), map(figure, run.outputs[row]), strict=True
-        )
+        cells = [*map(typed_figure, inputs)]
+        for desired, actual in zip(table.targets[row], run.outputs[row], strict=True):
+            cells += [typed_figure(desired), figure(actual)]
         mark = "right" if row_is_right(run, row) else "wrong"
-        mark += (
-            " (left out)" if row + 1 in setup.leave_out else " (test)" * (row in setup.test_rows)
-        )
-        lines.append(
-            [*map(typed_figure, inputs), *(cell for pair in results for cell in pair), mark]
-        )
+        if row not in setup.training_rows:
+            mark += " (left out)" if row + 1 in setup.leave_out else " (test)"
+        lines.append([*cells, mark])
     say_columns(lines)
     if len(table.inputs) > _ROWS_SHOWN:
         say(f"... and {len(table.inputs) - _ROWS_SHOWN:,} more rows; --json has them all.")
     say(f"\nerror E = {figure(run.error)}, loss L = {figure(run.loss)}")
+
+
+@click.command
+@file_argument
+@count_option("--iterations", "Train this many first (20,000 for a run at iteration 0).")
+@json_option
+@setup_options
+def why_command(file: str | None, iterations: int | None, as_json: bool, options: Options) -> None:
+    """Say why a run has not learned, and what would help. FILE is as for train."""
+    from xortui.tutor.diagnosis import Diagnosis, diagnose  # slow to load, and train needs none
+
+    run = open_and_tell(file, options, as_json).run
+    run = trained(run, default_iterations(run) if iterations is None else iterations)
+    with progress("trying remedies") as report:
+        steps = diagnose(run)
+        while not isinstance(found := next(steps), Diagnosis):
+            report(found)
+    remedies = [{"label": each.label, "iterations": each.iterations} for each in found.remedies]
+    if as_json:
+        say_json({**asdict(found), "remedies": remedies})
+    else:
+        say(f"{headline(run.setup)}. {verdict(run)}\n\n{found.finding}\n{found.evidence}")
+        for each in found.remedies:
+            say(f"- {each.label}: worked on a copy in {counted(each.iterations, 'iteration')}.")

@@ -22,7 +22,7 @@ def export(
 ) -> str:
     """The run after `iterations` more. A page works through `row` (from 0), or the next one."""
     from xortui.figures.svg import PICTURES
-    from xortui.files.export import history, latex, page, scripts
+    from xortui.files.export import history, page, scripts
 
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
@@ -32,5 +32,5 @@ def export(
     if format == "svg":
         return PICTURES[picture](run) + "\n"
     if format in PAGES:
-        return (latex.latex if format == "latex" else page.markdown)(page.page(run, row))
+        return page.latex(run, row) if format == "latex" else page.markdown(run, row)
     return history.history(run) if format == "csv" else scripts.script(run, format)

@@ -53,34 +53,26 @@ def encode(saved: Saved) -> bytes:
     # Thinning by iteration, not by position, so that saving again and again loses no more.
     spacing = 1 << (history.end.iteration * len(run.now.state) // _NUMBERS_KEPT).bit_length()
     due = is_checkpoint(np.array([each.iteration for each in history.checkpoints]), spacing)
-    kept = [
-        each for each, keep in zip(history.checkpoints, due, strict=True) if keep or each.edited
-    ]
-    return msgspec.json.encode(
-        _File(
-            FORMAT.name,
-            1 if _fits_version_1(run.setup) else FORMAT.version,
-            run.setup,
-            _stored(run.now),
-            _stored(history.end),
-            [_stored(each) for each in kept],
-            history.curve.buckets.tolist(),
-            history.diverged,
-            saved.view,
-            tuple(history.tests.tolist()),
-        )
+    kept = [_stored(each) for n, each in enumerate(history.checkpoints) if due[n] or each.edited]
+    file = _File(
+        FORMAT.name,
+        FORMAT.version,
+        run.setup,
+        _stored(run.now),
+        _stored(history.end),
+        kept,
+        history.curve.buckets.tolist(),
+        history.diverged,
+        saved.view,
+        tuple(history.tests.tolist()),
     )
+    return msgspec.json.encode(file)
 
 
 def decode(data: bytes | str, path: Path) -> Saved:
-    return FORMAT.decode(data, path, _File, lambda file: Saved(_run(file), file.view, path))
-
-
-def _fits_version_1(setup: Setup) -> bool:
-    """Such a run is saved as version 1, so that an older xortui opens what it can."""
-    words = {setup.preset, setup.activation, setup.output, setup.loss}
-    is_newer = words & {"data", "perceptron", "step", "sum-squared"} or setup.table.class_words
-    return setup.notation in ("delta", "gradient") and not (is_newer or setup.newer_keys)
+    with FORMAT.reading(data, path):
+        file = msgspec.json.decode(data, type=_File)
+        return Saved(_run(file), file.view, path)
 
 
 def _stored(moment: Moment) -> _Moment:

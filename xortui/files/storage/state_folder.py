@@ -17,13 +17,14 @@ from platformdirs import user_state_path
 
 from xortui import __version__
 from xortui.engine.errors import InputError
-from xortui.files.disk import cause, read_bytes, write_file
+from xortui.files.disk import failing_to, read_bytes, write_file
 from xortui.files.storage import saved
 from xortui.files.storage.versioned import Format, Header
 from xortui.tutor.course.records.progress import Progress
 from xortui.tutor.practice.record import Record
 
 FORMAT = Format("xortui-progress", 2, "a record of progress")
+_Kind = TypeVar("_Kind")
 _ABANDONED = 86_400  # seconds after which a half-written file has no writer left
 
 
@@ -80,10 +81,6 @@ class _Viewed(Header, frozen=True):
     view: msgspec.Raw
 
 
-_File = TypeVar("_File", bound=Header)
-_View = TypeVar("_View")
-
-
 def state_folder() -> Path:
     return user_state_path("xortui")
 
@@ -104,17 +101,17 @@ def _newest_first(folder: Path, pattern: str) -> list[Seen]:
     return []
 
 
-def _read(path: Path, kind: type[_File], format: Format) -> _File:
-    return format.decode(read_bytes(path, saved.MAX_SAVED_BYTES), path, kind, lambda file: file)
+def _read(path: Path, kind: type[_Kind], format: Format) -> _Kind:
+    data = read_bytes(path, saved.MAX_SAVED_BYTES)
+    with format.reading(data, path):
+        return msgspec.json.decode(data, type=kind)
 
 
 def make_folder(inner: Path) -> None:
     """Makes the state folder and one inside it, both private."""
     for folder in (state_folder(), inner):
-        try:
+        with failing_to(f"make {folder}"):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot make {folder}: {cause(error)}.") from None
 
 
 def report_fault(error: Exception) -> str:
@@ -148,11 +145,11 @@ def read_run(path: Path) -> saved.Saved:
     return saved.decode(read_bytes(path, saved.MAX_SAVED_BYTES), path)
 
 
-def read_view(path: Path, kind: type[_View]) -> _View | None:
+def read_view(path: Path, kind: type[_Kind]) -> _Kind | None:
     """Part of a run's `view`, which is far quicker to read than the run, or None."""
     try:
         return msgspec.json.decode(_read(path, _Viewed, saved.FORMAT).view, type=kind)
-    except (InputError, ValueError, msgspec.DecodeError):
+    except (ValueError, msgspec.DecodeError):
         return None
 
 

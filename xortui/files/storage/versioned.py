@@ -1,8 +1,9 @@
 """Reads any of xortui's stored JSON files, each of which opens with its format and version."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
@@ -10,9 +11,6 @@ from msgspec import Meta, Struct
 from xortui.engine.errors import InputError
 
 _HANDIN = "xortui-handin"
-
-_File = TypeVar("_File")
-_Result = TypeVar("_Result")
 
 
 class Header(Struct, frozen=True):
@@ -25,10 +23,9 @@ class Format(Struct, frozen=True):
     version: int
     noun: str  # such as "a saved run"
 
-    def decode(
-        self, data: bytes | str, path: Path, kind: type[_File], use: Callable[[_File], _Result]
-    ) -> _Result:
-        """What `use` makes of the file. If it raises InputError, the file counts as damaged."""
+    @contextmanager
+    def reading(self, data: bytes | str, path: Path) -> Iterator[int]:
+        """Gives the file's version. A fault in the block that decodes it counts as damage."""
         if self.name != _HANDIN:
             refuse_handin(data, path)
         try:
@@ -36,7 +33,8 @@ class Format(Struct, frozen=True):
             if header.format != self.name:
                 raise InputError(f"its format is not {self.name}")
             if header.version <= self.version:
-                return use(msgspec.json.decode(data, type=kind))
+                yield header.version
+                return
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             cause = str(error).replace(". - at", " - at").rstrip(".")
             raise InputError(f"{path} is damaged or not {self.noun}: {cause}.") from None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xortui.files.disk import FileInTheWay, check_writable, write_file
 from xortui.files.export import FORMATS, PAGES, export
-from xortui.files.opening import is_table, open_run
+from xortui.files.opening import is_lab, is_table, open_run
 from xortui.files.storage import saved
 from xortui.files.storage.state_folder import runs_folder
 from xortui.ui.actions.tables import asks_which_reading
@@ -67,7 +67,6 @@ def save_as(state: State) -> State:
 @asks_which_reading
 def open_file(state: State, source: str, **columns: str) -> State:
     """What was open stays in the state folder as an earlier run."""
-    from xortui.files.lesson_files import is_lab
 
     def begin(state: State, student: str | None = None) -> State:
         return resuming.lab_begun(state, Path(source), student)

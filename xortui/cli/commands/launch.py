@@ -1,33 +1,45 @@
-"""Starts the app."""
+"""Starts the app: `xortui open`, and `xortui` alone."""
 
 import os
 from pathlib import Path
-from typing import Any
 
-from xortui.cli.options import for_learners
+import click
+
+from xortui.cli.options import Options, screen_option, setup_options
 from xortui.cli.output import ascii_only, complain
+from xortui.cli.runs import for_learners
 from xortui.engine.errors import InputError
-from xortui.files.opening import open_run
+from xortui.files.opening import is_lab, open_run
 from xortui.files.storage.state_folder import kept_runs, read_profile
 from xortui.ui.actions.training import welcomed
 from xortui.ui.saving import resuming
 from xortui.ui.saving.visits import is_untouched
 from xortui.ui.state import State, first_state
 
+_STUDENT_HELP = "For a lab: your id, for your own numbers and hand-in."
 _INSTEAD = "`xortui explain` and `xortui train` print plain text, which also suits a screen reader."
 
 
+@click.command
+@click.argument("file")
+@click.option("--student", metavar="ID", help=_STUDENT_HELP)
+@screen_option
+@setup_options
+def open_command(file: str, student: str | None, screen: str | None, options: Options) -> int:
+    """Open the tutor on a file or an example.
+
+    FILE is a setup, a saved run, a table, a lab, or a published example:
+    mazur, han-kamber or relu-xor.
+    """
+    return launch(file, options, screen, new=True, student=student)
+
+
 def launch(
-    file: str | None,
-    options: dict[str, Any],
-    screen: str | None,
-    new: bool,
-    student: str | None = None,
+    file: str | None, options: Options, screen: str | None, new: bool, student: str | None = None
 ) -> int:
     profile, _, faults = read_profile()
-    state = first_state(
-        open_run(notation="plain").run, progress=profile.progress, record=profile.practice
-    )
+    run = open_run(notation="plain").run
+    state = first_state(run, progress=profile.progress, record=profile.practice)
     state = _opened(state, file, options, student)
     _need_terminal()
     if not (new or options):
@@ -76,16 +88,13 @@ def _need_terminal() -> None:
         )
 
 
-def _opened(state: State, file: str | None, options: dict[str, Any], student: str | None) -> State:
-    if file:
-        from xortui.files.lesson_files import is_lab
-
-        if is_lab(Path(file)):
-            if options:
-                raise InputError(
-                    f"{file} is a lab, which brings its own setups: leave the options out."
-                )
-            return resuming.lab_begun(state, Path(file), student)
+def _opened(state: State, file: str | None, options: Options, student: str | None) -> State:
+    if file and is_lab(Path(file)):
+        if options:
+            raise InputError(
+                f"{file} is a lab, which brings its own setups: leave the options out."
+            )
+        return resuming.lab_begun(state, Path(file), student)
     if student is not None:
         raise InputError(f"--student goes with a lab, and {file} is not one.")
     return resuming.opened(state, open_run(file, **for_learners(file, options)))
