@@ -2,24 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from itertools import groupby
 
-from xortui.engine.symbolic.terms import (
-    Call,
-    Constant,
-    Minus,
-    Named,
-    Product,
-    Quantity,
-    Quotient,
-    Square,
-    Step,
-    Sum,
-    Term,
-)
+from xortui.engine.symbolic.terms import Call, Named, Quantity, Quotient, Term
 from xortui.explain.equation import Explained
-from xortui.explain.numbers import figure
+from xortui.explain.infix import Infix, enclosed
 from xortui.explain.spelling import in_ascii, one_line
 
 _WIDTH = 54  # about how many digits fit across the page
@@ -58,71 +45,46 @@ def aligned(step: Explained) -> str:
 Piece = tuple[str, int]  # LaTeX, and about how many digits wide it is
 
 
-class _Formula:
+class _Formula(Infix[Piece]):
     """An equation's right-hand side, in symbols or in numbers."""
 
     def __init__(self, step: Explained, in_numbers: bool) -> None:
-        self.step, self.file, self.in_numbers = step, step.notation.file, in_numbers
-        self.times = f" {_SIGNS[self.file.times]} "
+        self.step, self.in_numbers, self.times = step, in_numbers, step.notation.file.times
+        self.spell_out = in_numbers or step.notation.file.spell_sigmoid
+
+    def text(self, text: str) -> Piece:
+        return {"²": ("^{2}", 1), "−": ("-", 2)}.get(text) or (_maths(text), len(text))
+
+    def operator(self, sign: str) -> Piece:
+        return f" {_SIGNS.get(sign, sign)} ", 3
 
     def lines(self, room: int) -> list[str]:
         """Breaks before the line's last plus sign or, failing that, before its last operator."""
         lines: list[list[Piece]] = [[]]
-        for piece in self._pieces(self.step.term):
+        for piece in self.write(self.step.term):
             line = lines[-1]
             line.append(piece)
-            if sum(width for _, width in line) > room:
-                breaks = [
-                    (text == " + ", n) for n, (text, _) in enumerate(line) if n and text[0] == " "
-                ]
-                if breaks:
-                    lines[-1:] = line[: max(breaks)[1]], line[max(breaks)[1] :]
+            signs = [(text == " + ", n) for n, (text, _) in enumerate(line) if n and text[0] == " "]
+            if signs and sum(width for _, width in line) > room:
+                lines[-1:] = line[: max(signs)[1]], line[max(signs)[1] :]
         return ["".join(text for text, _ in line).strip() for line in lines]
 
-    def _pieces(self, term: Term, leading: bool = True) -> Iterator[Piece]:
+    def write(self, term: Term, leading: bool = True) -> list[Piece]:
         match term:
             case Quantity():
                 leaf = self.step.leaves[term]
-                text = leaf.number if self.in_numbers else leaf.symbol
-                text = f"({text})" if text.startswith("-") and not leading else text
-                yield _maths(text), len(text) + 3 * (self.in_numbers and "e" in text)
-            case Constant(value) if value < 0 and not leading:
-                yield f"({figure(value)})", 4
-            case Constant(value):
-                yield _maths("½" if value == 0.5 else figure(value)), 1
-            case Sum((first, *rest)):
-                yield from self._pieces(first, leading)
-                for part in rest:
-                    yield " - " if isinstance(part, Minus) else " + ", 3
-                    yield from self._inside(-part if isinstance(part, Minus) else part, Sum)
-            case Product((first, *rest)):
-                yield from self._inside(first, Sum, leading=leading)
-                for part in rest:
-                    yield self.times, 3
-                    yield from self._inside(part, Sum, Product, Minus)
+                text = enclosed(leaf.number if self.in_numbers else leaf.symbol, leading)
+                return [(_maths(text), len(text) + 3 * (self.in_numbers and "e" in text))]
             case Quotient(top, bottom):
-                yield rf"\frac{{{self._whole(top)}}}{{{self._whole(bottom)}}}", 14
-            case Minus(inner):
-                yield "-", 2
-                yield from self._inside(inner, Sum)
-            case Square(inner):
-                yield from [*self._inside(inner, Sum, Product), ("^{2}", 1)]
+                return [(rf"\frac{{{self._whole(top)}}}{{{self._whole(bottom)}}}", 14)]
             case Call("exp", power):
-                yield f"e^{{{self._whole(power)}}}", 8
-            case Named(body=body, spell_out=True) if self.in_numbers or self.file.spell_sigmoid:
-                yield from self._pieces(body)
-            case Call(name, inner) | Named(name, inner):
-                yield from [(f"{_maths(name)}(", len(name) + 1), *self._pieces(inner), (")", 1)]
-            case Step(inner):
-                yield from self._pieces(Call("step", inner))
-
-    def _inside(self, term: Term, *bracketed: type[Term], leading: bool = False) -> list[Piece]:
-        if isinstance(term, bracketed):
-            return [("(", 1), *self._pieces(term), (")", 1)]
-        return list(self._pieces(term, leading))
+                return [(f"e^{{{self._whole(power)}}}", 8)]
+            case Named(body=body, spell_out=True) if self.spell_out:
+                return self.write(body)
+        return super().write(term, leading)
 
     def _whole(self, term: Term) -> str:
-        return "".join(text for text, _ in self._pieces(term))
+        return "".join(text for text, _ in self.write(term))
 
 
 def _maths(text: str) -> str:
@@ -155,9 +117,9 @@ def prose(text: str) -> str:
     def written(words: list[str]) -> str:
         run = " ".join(words)
         formula = run.rstrip(".,:;")
-        return (
-            f"${_maths(formula)}${run[len(formula) :]}" if _IS_MATHS.search(run) else _escaped(run)
-        )
+        if not _IS_MATHS.search(run):
+            return _escaped(run)
+        return f"${_maths(formula)}${run[len(formula) :]}"
 
     runs = groupby(one_line(text).split(" "), lambda word: bool(_IN_FORMULA.search(word)))
     return " ".join(written(list(words)) for _, words in runs)

@@ -1,29 +1,21 @@
 """The layer equations as a textbook prints them, in the gradient notation."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from xortui.engine import backprop
 from xortui.engine.network import Network
 from xortui.engine.symbolic.terms import (
     Array,
-    Call,
-    Constant,
     Minus,
-    Named,
     Outer,
     OverRows,
-    Product,
-    Quotient,
-    Square,
-    Step,
-    Sum,
     Term,
     Weigh,
     WeighBack,
     rewrite,
 )
+from xortui.explain.infix import Infix
 from xortui.explain.notation import flipped
-from xortui.explain.numbers import figure
 from xortui.explain.spelling import SUPERSCRIPTS
 
 
@@ -46,49 +38,36 @@ def matrix_symbol(array: Array, network: Network, of_biases: bool = False) -> st
 
 def matrix_equation(array: Array, network: Network) -> str:
     """Such as "δ¹ = (W²)ᵀ δ² ⊙ a¹ ⊙ (1 − a¹)"."""
+    term = layer_equations(network)[array]
+    if not network.is_perceptron:
+        term = rewrite(term, flipped)
+        term = -term if isinstance(flipped(array), Minus) else term
+    return f"{matrix_symbol(array, network)} = {''.join(_Matrices(network).write(term))}"
 
-    def written(term: Term, *bracketed: type[Term]) -> str:
-        return f"({bare(term)})" if isinstance(term, bracketed) else bare(term)
 
-    def transposed(matrix: Array) -> str:
-        return f"{bare(matrix)}ᵀ" if len(bare(matrix)) == 1 else f"({bare(matrix)})ᵀ"
+class _Matrices(Infix[str]):
+    def __init__(self, network: Network) -> None:
+        self.symbol = partial(matrix_symbol, network=network)
+        self.has_bias, self.times = network.has_bias, "⊙"
 
-    def bare(term: Term) -> str:
+    def text(self, text: str) -> str:
+        return text
+
+    def write(self, term: Term, leading: bool = True) -> list[str]:
         match term:
             case Array():
-                return matrix_symbol(term, network)
+                return [self.symbol(term)]
             case Weigh(weights, values):
-                biases = f" + {matrix_symbol(weights, network, of_biases=True)}" * network.has_bias
-                return f"{bare(weights)} {bare(values)}{biases}"
+                biases = f" + {self.symbol(weights, of_biases=True)}" if self.has_bias else ""
+                return [f"{self.symbol(weights)} {self.symbol(values)}{biases}"]
             case WeighBack(weights, deltas):
-                return f"{transposed(weights)} {bare(deltas)}"
+                return [f"{_transposed(self.symbol(weights))} {self.symbol(deltas)}"]
             case Outer(deltas, values):
-                return f"{bare(deltas)} {transposed(values)}"
-            case Constant(value):
-                return figure(value)
-            case Sum((first, *rest)):
-                signed = (
-                    f"− {written(-p, Sum)}" if isinstance(p, Minus) else f"+ {bare(p)}"
-                    for p in rest
-                )
-                return " ".join([bare(first), *signed])
-            case Product(parts):
-                return " ⊙ ".join(written(part, Sum, Minus) for part in parts)
-            case Minus(inner):
-                return f"−{written(inner, Sum)}"
+                return [f"{self.symbol(deltas)} {_transposed(self.symbol(values))}"]
             case OverRows(inner):
-                return f"Σ {bare(inner)}"
-            case Call(name, inner) | Named(name, inner):
-                return f"{name}({bare(inner)})"
-            case Step(inner):
-                return f"step({bare(inner)})"
-            case Quotient(top, bottom):
-                return f"{written(top, Sum)} / {written(bottom, Sum, Product)}"
-            case Square(inner):
-                return bare(inner * inner)
-        raise TypeError(term)
+                return ["Σ ", *self.write(inner)]
+        return super().write(term, leading)
 
-    if network.is_perceptron:
-        return f"{bare(array)} = {bare(layer_equations(network)[array])}"
-    term = rewrite(layer_equations(network)[array], flipped)
-    return f"{bare(array)} = {bare(-term if isinstance(flipped(array), Minus) else term)}"
+
+def _transposed(symbol: str) -> str:
+    return f"{symbol}ᵀ" if len(symbol) == 1 else f"({symbol})ᵀ"
