@@ -32,7 +32,7 @@ def test_what_its_words_claim_is_so(example):
 
 def test_students_differ_but_spellings_of_one_id_do_not(example):
     def numbers(student):
-        return example.for_student(student).lessons[1].steps[0].start.now.state
+        return example.for_student(student).lessons[1].steps[0].origin.run.now.state
 
     assert len({numbers(f"s{n}") for n in range(30)}) == 30
     assert numbers(" S001 ") == numbers("s001")

@@ -120,7 +120,7 @@ def test_a_race_from_the_students_own_start_survives_a_move(lab_file, student, r
     race = "setup = { preset = 'textbook', rate = 4 }\nown = 'seed'\n"
     race += "goal = { solved = true, within = 2000, same-start = true }"
     own = load_lab(lab_file(race), "s001")
-    progress = Progress().with_done(own.steps[0], own.steps[0].start.advance(2000))
+    progress = Progress().with_done(own.steps[0], own.steps[0].origin.run.advance(2000))
     (tmp_path / "in").mkdir()
     write_handin(handin_path(own, "s001", tmp_path / "in"), own, "s001", progress)
     assert row(lab_file(READ, race)) == (["1"], "")

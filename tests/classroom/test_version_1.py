@@ -79,8 +79,8 @@ def test_a_version_1_setup_has_no_biases_unless_it_asks(lab_file):
     head = LAB.read_text("utf-8").split(STEP)[0]
     steps = "setup = { layers = [2, 1] }", "setup = { layers = [2, 1], preset = 'textbook' }"
     lab = load_lab(lab_file(*steps, head=head))
-    assert [step.start.setup.bias for step in lab.steps] == ["none", "trained"]
-    assert load_lab(lab_file(steps[0])).steps[0].start.setup.bias == "trained"
+    assert [step.origin.run.setup.bias for step in lab.steps] == ["none", "trained"]
+    assert load_lab(lab_file(steps[0])).steps[0].origin.run.setup.bias == "trained"
 
 
 def test_handins_keep_their_scores_before_and_after_reopening(handins, marked):

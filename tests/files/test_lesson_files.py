@@ -109,7 +109,7 @@ def test_the_manuals_example_loads(tmp_path):
 
 
 def test_placeholders_give_the_numbers_worked_by_hand(lesson):
-    run = lesson(ONE_NEURON).steps[0].start
+    run = lesson(ONE_NEURON).steps[0].origin.run
     outputs = [1 / (1 + math.exp(-z)) for z in (0, -1, 0.5, -0.5)]
     error = sum((d - a) ** 2 for d, a in zip((0, 1, 1, 0), outputs, strict=True)) / 2
     delta = (outputs[2] - 1) * outputs[2] * (1 - outputs[2])  # in the gradient notation
@@ -122,7 +122,7 @@ def test_placeholders_give_the_numbers_worked_by_hand(lesson):
 
 
 def test_solved_at_is_the_first_solved_iteration_wherever_the_run_stands(lesson):
-    run = lesson("setup = { preset = 'textbook', rate = 4, seed = 2 }").steps[0].start
+    run = lesson("setup = { preset = 'textbook', rate = 4, seed = 2 }").steps[0].origin.run
     first = int(fill("{solved-at}", run).replace(",", ""))
     assert run.go_to(first).solved
     assert not run.go_to(first - 1).solved
@@ -133,11 +133,11 @@ def test_where_each_kind_of_step_starts(lesson):
     first, carrying, question, again = lesson(
         "setup = {}\nafter = 5\nrow = 2", "row = 4", "goal.direction = 'error'", "after = 0"
     ).steps
-    assert (first.start.iteration, first.start.next_row) == (5, 1)
-    live = first.start.advance(3)
-    assert carrying.start is None
+    assert (first.origin.run.iteration, first.origin.run.next_row) == (5, 1)
+    live = first.origin.run.advance(3)
+    assert not carrying.restarts
     assert (carrying.begin(live).iteration, carrying.begin(live).next_row) == (8, 3)
     assert (question.begin(live).iteration, question.begin(live).next_row) == (5, 3)
     assert again.begin(live).iteration == 0
-    unrelated = lesson(ONE_NEURON).steps[0].start
-    assert carrying.begin(unrelated).setup == first.start.setup
+    unrelated = lesson(ONE_NEURON).steps[0].origin.run
+    assert carrying.begin(unrelated).setup == first.origin.run.setup

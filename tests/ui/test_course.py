@@ -6,7 +6,7 @@ import pytest
 from driving import ASCII, SIZES, click, flowing, press, shown, start, ticked
 from textual.events import MouseScrollDown, MouseScrollUp
 
-from xortui.engine.quantities import net
+from xortui.engine.quantities import Parameter, net
 from xortui.files.lesson_files import EXAMPLE_LAB, load_course, load_lab
 from xortui.tutor.course.records.progress import Progress
 from xortui.tutor.course.reference import load_reference
@@ -14,6 +14,7 @@ from xortui.ui import events
 from xortui.ui.actions.learning.lessons import enter_step
 from xortui.ui.actions.learning.practice import ROUNDS
 from xortui.ui.keys import KEYS
+from xortui.ui.saving.resuming import lab_begun
 
 LESSONS = load_course().lessons
 PLACES = {
@@ -79,7 +80,7 @@ def test_a_question_needs_only_numbers_on_its_screen_and_hides_its_own(key):
     on_show = {float(each) for each in re.findall(r"\d+\.?\d*", screen)}
     assert {float(n) for n in re.findall(r"[\d.]+", step.solution)} <= on_show | {0.5, 1, 2}
     assert not re.search(r"\n +=.*\d", screen), "a line of numbers that could be copied"
-    if found := at(key).lesson.found:
+    if found := STEPS[key].quantity:
         value = f"{abs(step.origin.run.worked().values[found]):.4f}".rstrip("0")[:5]
         assert len(value) < 5 or value not in screen
 
@@ -272,3 +273,34 @@ def test_a_measured_number_may_have_two_decimals_and_a_stray_one_gets_the_hint()
     state = press(start(), "5 j j j j j enter N N N N N N N N")
     assert press(state, "-0.05 enter").lesson.point
     assert "Not 7. A hint: What came in" in flowing(press(state, "7 enter"))
+
+
+def in_lab(lab_file, *steps):
+    state = lab_begun(start(), lab_file(*steps), None)
+    return press(state, "enter")
+
+
+@pytest.mark.parametrize(
+    ("goal", "subject"),
+    [('answer = "delta:h2"', "h2"), ('direction = "x2-h1"', Parameter("h1", "x2"))],
+)
+def test_a_question_with_no_focus_shows_what_it_asks_about(lab_file, goal, subject):
+    state = in_lab(lab_file, f'screen = "inspect"\nsetup = {{}}\ngoal = {{ {goal} }}')
+    assert state.cursor.focus == subject
+
+
+def test_an_answer_that_follows_a_slip_is_told_so_beside_the_point(lab_file):
+    first = 'setup = { preset = "textbook" }\nrow = 4\ngoal = { answer = "net:h1" }'
+    second = 'goal = { answer = "out:h1" }\npoint = "Squashed."'
+    text = flowing(press(in_lab(lab_file, first, second), "0.6 enter N 0.6457 enter"))
+    assert "Squashed." in text and "carrying on" in text
+
+
+def test_the_last_lesson_offers_no_next_one(lab_file):
+    said = press(in_lab(lab_file, "setup = {}"), "enter").notice.text
+    assert "Finished" in said and "next" not in said
+
+
+def test_skipping_says_how_to_go_back():
+    skipped = press(at("tables/1"), "N")
+    assert "K goes back" in flowing(skipped) and press(skipped, "K").lesson.index == 0

@@ -71,8 +71,6 @@ def _answer(step: LessonStep, typed: str, response: Response) -> str:
         if step.options:
             option = step.options[questions.picked_option(step.goal, typed) - 1]
             given = f"You chose <b>{as_html(option)}</b>"
-    if said.endswith("ask for a hint."):  # advice for the app, of no use on paper
-        said = "Not right."
     if theirs := response.judgement and response.judgement.theirs:
         line = f"{theirs.symbols} = {theirs.numbers} {theirs.relation} {theirs.result}"
         working = f"<br>Your working: {as_html(line)}"
@@ -83,8 +81,7 @@ def _to_revisit(step: LessonStep, title: str) -> str:
     """The built-in lesson that teaches the number asked for, or else this part of the lab."""
     goal, run = step.goal, step.origin.run
     kind = "update" if goal.direction not in ("", "error") else ""
-    if goal.answer and not goal.asks_placeholder:
-        asked = questions.asked(goal, run)
+    if asked := step.quantity:
         is_hidden_delta = asked.kind == "delta" and asked.neuron not in run.network.outputs
         kind = "hidden delta" if is_hidden_delta else asked.kind
     for number, lesson in enumerate(load_course().lessons, 1):

@@ -109,7 +109,7 @@ def blank_and_answer(step: LessonStep) -> tuple[str, str]:
         hint = step.texts(step.origin.run).hints[-1:] if step.restarts else ()
         return "", "".join(f'<p class="key">Hint: {prose(each)}</p>' for each in hint)
     run, blank = step.origin.run, ""
-    if goal.asks_placeholder:
+    if goal.answer and not goal.asks_quantity:
         right = as_html(fill(goal.answer, run)) + f" ± {goal.tolerance}" * bool(goal.tolerance)
         blank, answer = f'<p class="blank">{"_" * 16}</p>', f"<b>{right}</b>"
     elif goal.answer:

@@ -212,7 +212,7 @@ class Tutor(TerminalApp, inherit_bindings=False):
         self._ticking, self._steps = task, task.steps() if task else iter(())
         self._task_timer = self.set_interval(task.interval or _BREATH, self._work) if task else None
 
-    async def _work(self) -> None:
+    def _work(self) -> None:
         task, began = self._ticking, time.monotonic()
         if task is None or (not task.interval and began < self._rest_until):
             return
@@ -221,7 +221,7 @@ class Tutor(TerminalApp, inherit_bindings=False):
             if task.interval:
                 break
         if task.interval or self._ticking is not task or time.monotonic() > self._next_frame:
-            await self.show()
+            self.call_later(self.show)  # not here, where stopping the timer would cut it short
 
     # Faults of our own
 

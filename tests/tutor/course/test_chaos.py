@@ -35,8 +35,10 @@ def trained_with(sigmoid, start, iterations):
 @pytest.mark.parametrize(("rate", "chaotic"), [(0.5, False), (10, False), (50, True), (100, False)])
 def test_chaos_is_found_where_other_arithmetic_ends_elsewhere(lesson, rate, chaotic):
     step = lesson(f"setup = {{ preset = 'textbook', rate = {rate} }}\nafter = 5000").steps[0]
-    other = trained_with(lambda z: 1 / (1 + 2 ** (-z / math.log(2))), step.start.go_to(0), 5000)
-    assert (other != pytest.approx(step.start.now.state[-3:], rel=1e-6)) == chaotic
+    other = trained_with(
+        lambda z: 1 / (1 + 2 ** (-z / math.log(2))), step.origin.run.go_to(0), 5000
+    )
+    assert (other != pytest.approx(step.origin.run.now.state[-3:], rel=1e-6)) == chaotic
     assert is_chaotic(step) == chaotic
 
 
@@ -61,12 +63,14 @@ def test_marking_says_so(lab_file, marked, tmp_path):
 
 
 def test_a_race_that_cannot_be_repeated_is_chaotic_too(lab_file, lesson, marked, tmp_path):
-    solved = lesson("setup = { preset = 'textbook', rate = 4 }\nafter = 2000").steps[0].start.now
+    solved = (
+        lesson("setup = { preset = 'textbook', rate = 4 }\nafter = 2000").steps[0].origin.run.now
+    )
     lab = lab_file(WILD + "goal = { error-below = 0.01, within = 2000 }")
     own = load_lab(lab, "s001")
     assert is_chaotic(own.steps[0])
     # As if the student's processor had been lucky.
-    lucky = msgspec.structs.replace(own.steps[0].start, now=solved)
+    lucky = msgspec.structs.replace(own.steps[0].origin.run, now=solved)
     (tmp_path / "in").mkdir()
     write_handin(tmp_path / "in/a.json", own, "s001", Progress().with_done(own.steps[0], lucky))
     row = marked(lab=lab)[0]["s001"]

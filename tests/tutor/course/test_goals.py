@@ -47,15 +47,15 @@ def quick(**changes):
 )
 def test_a_check_is_met_only_when_it_holds(lesson, goal, short, enough):
     step = lesson(f"{QUICK}\ngoal = {{ {goal} }}").steps[0]
-    assert not step.met(short(step.start), ANYWHERE)
-    assert step.met(enough(step.start), ANYWHERE)
+    assert not step.met(short(step.origin.run), ANYWHERE)
+    assert step.met(enough(step.origin.run), ANYWHERE)
 
 
 def test_divergence_is_met_live_and_proved_when_marked(lesson):
     one = lesson("setup = { activation = 'linear', output = 'linear' }\ngoal.diverged = true")
     step, course = one.steps[0], Course("lab", "A lab", (one,))
     for rate, diverges in ((0.001, False), (50, True)):
-        run = step.start.with_rate(rate).advance(500)
+        run = step.origin.run.with_rate(rate).advance(500)
         assert step.met(run, ANYWHERE) == diverges
         assert mark(course, Progress().with_done(step, run)).score == diverges
 
@@ -84,9 +84,9 @@ def test_an_easier_problem_counts_only_where_the_step_allows_it(lesson, key, val
 
 def test_looking_needs_all_that_it_names(lesson):
     step, read = lesson("setup = {}\ngoal.looking = { focus = 'h1-y1', view = 'map' }", "").steps
-    assert step.met(step.start, Looking("train", "h1-y1", "map", "delta"))
-    assert not step.met(step.start, Looking("train", "h1", "map", "delta"))
-    assert not read.met(step.start, ANYWHERE)
+    assert step.met(step.origin.run, Looking("train", "h1-y1", "map", "delta"))
+    assert not step.met(step.origin.run, Looking("train", "h1", "map", "delta"))
+    assert not read.met(step.origin.run, ANYWHERE)
 
 
 def test_a_choice_replies_to_each_wrong_option(lesson):
@@ -106,7 +106,7 @@ def test_a_choice_replies_to_each_wrong_option(lesson):
 def test_a_direction_is_what_training_does(lesson):
     names = ["x1-y1", "x2-y1", "b-y1", "error"]
     one = lesson(ONE_NEURON, *(f"goal.direction = '{name}'" for name in names))
-    before = one.steps[0].start
+    before = one.steps[0].origin.run
     after = before.advance()
     assert after.values[Parameter("y1", "x1")] > 0.5  # row A=1 B=0 wants a higher output
     ways = ["up", "stay", "up", "up" if after.error > before.error else "down"]

@@ -90,3 +90,8 @@ async def test_textual_serve_over_its_socket(start):
         await browser.send_json(["stdin", "q"])
         while not browser.closed:
             await browser.receive(PATIENCE)
+
+
+def test_a_task_can_open_the_first_menu_of_all(start):
+    app = start("--layers", "2-1", "--screen", "train").sees("[3 Train]")
+    app.send("t").sees("Not solved").send("w").sees("Why is it stuck?", "Leave it as it is")

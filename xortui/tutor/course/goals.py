@@ -84,9 +84,9 @@ class Goal(Struct, frozen=True, omit_defaults=True, rename="kebab"):
     slips: tuple[tuple[str, str], ...] = ()  # a wrong answer, and the reply to it
 
     @property
-    def asks_placeholder(self) -> bool:
-        """Whether `answer` is a text that gives the number, with no equation behind it."""
-        return self.answer.startswith("{") or self.tolerance is not None
+    def asks_quantity(self) -> bool:
+        """Whether `answer` names a number of the iteration, and is not a text that gives one."""
+        return bool(self.answer) and not self.answer.startswith("{") and self.tolerance is None
 
     @property
     def is_question(self) -> bool:
@@ -159,7 +159,9 @@ class Goal(Struct, frozen=True, omit_defaults=True, rename="kebab"):
             "right and replies need a choice": (
                 (self.right or (count and not self.direction)) and not options
             ),
-            "slips need an answer in braces, or a number": self.slips and not self.asks_placeholder,
+            "slips need an answer in braces, or a number": (
+                self.slips and (self.asks_quantity or not self.answer)
+            ),
             "choice needs from 2 to 6 options": options and not 2 <= options <= 6,
             f"right must be the number of an option, from 1 to {options}": (
                 options and not 1 <= self.right <= options

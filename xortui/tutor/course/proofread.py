@@ -19,11 +19,11 @@ def check_step(step: LessonStep) -> None:
         if focus and focus not in known and "layers" not in step.free:
             raise unknown("focus", focus, known)
     with naming("goal"):
-        if goal.asks_placeholder:
+        if goal.asks_quantity:
+            questions.asked(goal, run)
+        elif goal.answer:
             for each in (goal.answer, *dict(goal.slips)):
                 number(each, run)
-        elif goal.answer:
-            questions.asked(goal, run)
         elif goal.is_question:
             questions.right_option(goal, run)
         elif step.restarts and goal.checks_network:

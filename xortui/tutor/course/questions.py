@@ -63,17 +63,17 @@ def respond(goal: Goal, run: Run, typed: str, earlier: dict[Quantity, str]) -> R
     """Raises InputError for what is no answer at all, which does not count as an attempt."""
     if len(typed.strip()) > LONGEST_ANSWER:
         raise InputError(f"{quoted(typed)} is too long to be an answer.")
-    if goal.asks_placeholder:
-        return _measured(goal, run, read_answer(typed, "The answer", 1, 0.0).value)
-    if goal.answer:
+    if goal.asks_quantity:
         judgement = judge(run.worked(), Notation.of(run.setup), asked(goal, run), typed, earlier)
         is_unexplained = not (judgement.right or judgement.likely)
         return Response(judgement.right, judgement.message, judgement, is_unexplained)
+    if goal.answer:
+        return _measured(goal, run, read_answer(typed, "The answer", 1, 0.0).value)
     picked = picked_option(goal, typed)
     if picked == right_option(goal, run):
         return Response(True, "Right.")
     reply = fill(goal.replies[picked - 1], run) if goal.replies else ""
-    return Response(False, reply or "Not that one. Try again, or ask for a hint.")
+    return Response(False, reply or "Not that one.")
 
 
 def _measured(goal: Goal, run: Run, given: float) -> Response:
@@ -87,6 +87,4 @@ def _measured(goal: Goal, run: Run, given: float) -> Response:
     if gives(goal.answer):
         return Response(True, "Right.")
     reply = next((fill(reply, run) for slip, reply in goal.slips if gives(slip)), "")
-    return Response(
-        False, reply or "Not that number. Try again, or ask for a hint.", None, not reply
-    )
+    return Response(False, reply or "Not that number.", None, not reply)

@@ -109,7 +109,7 @@ def _own_start(recipe: Recipe) -> tuple[Run, OwnNumbers]:
             return run, numbers
     raise InputError(
         f"none of {_TRIES} starts tried both begins unsolved and meets the goals by training. "
-        "Allow more iterations with within, or give the goal a rate."
+        "Loosen the goal, allow more iterations with within, or give the goal a rate."
     )
 
 

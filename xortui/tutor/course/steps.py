@@ -6,10 +6,11 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from xortui.engine.quantities import Parameter
+from xortui.engine.quantities import Parameter, owner
 from xortui.engine.run import Run
+from xortui.engine.symbolic.terms import Quantity
 from xortui.tutor.course import questions
-from xortui.tutor.course.goals import FIXED_KEYS, Goal, Looking, subjects
+from xortui.tutor.course.goals import FIXED_KEYS, Goal, Looking, subject_name, subjects
 from xortui.tutor.course.placeholders import fill
 from xortui.tutor.course.records.students import student_id
 from xortui.tutor.course.staging import Staging
@@ -44,11 +45,6 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
     marks: float = 1  # what it is worth, if its goal earns any
     attempts: int | None = None  # how many answers may be given for the marks; None for any number
 
-    @property
-    def start(self) -> Run | None:
-        """The run it starts with, or None to keep the live one."""
-        return self.origin.run if self.restarts else None
-
     def begin(self, live: Run) -> Run:
         """The run to show on entering it. A live run that is not the lesson's is replaced."""
         if self.restarts or self.changed_key(live):
@@ -57,8 +53,14 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
         return at_row(live, self.row) if has_row else live
 
     def subject(self, run: Run) -> str | Parameter | None:
-        """The neuron, weight or bias to focus, if it names one and the run has it."""
-        return subjects(run.network).get(self.focus)
+        """The neuron, weight or bias that it names or else asks about, if the run has it."""
+        asked = self.quantity and subject_name(owner(self.quantity))
+        return subjects(run.network).get(self.focus or asked or self.goal.direction)
+
+    @cached_property
+    def quantity(self) -> Quantity | None:
+        """The number of the iteration that it asks for, if it asks for one."""
+        return questions.asked(self.goal, self.origin.run) if self.goal.asks_quantity else None
 
     def texts(self, begun: Run) -> Texts:
         """Filled in from the run that `begin` gave."""

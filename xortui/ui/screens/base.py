@@ -146,7 +146,8 @@ class Frame(StateScreen):
                 self.lesson = LessonPanel()
                 await self.query_one("#page").mount(self.lesson, after=self.tabs)
             self.lesson.reply.show(text, tone)
-            symbol = state.notation.symbol(taking.found) if taking.found else "answer"
+            asked = taking.step.quantity
+            symbol = state.notation.symbol(asked) if asked else "answer"
             symbol *= answering.wants_number(state)
             self.lesson.show(taking, symbol, state.learning.draft, answering.stakes(state))
 

@@ -87,7 +87,6 @@ class OpenStep(Struct, frozen=True):
     index: int  # of the step
     texts: Texts
     asked: Quantity | None  # this and all that follows from it would give the answer away
-    found: Quantity | None  # what the step's question asks for, even once it is answered
     before: tuple[Run, ...]  # the top of the undo stack when the step began
     point: str | None  # set once the step is passed
     hint: int | None = None
@@ -257,7 +256,9 @@ class State(Struct, frozen=True):
         taking, staging, withheld = self.lesson, self.staging, frozenset[Quantity]()
         if taking and staging.show is not None:
             inspecting = staging.shows("deltas")
-            if asked := taking.found or taking.asked:  # a later step may ask for what follows
+            if (
+                asked := taking.step.quantity or taking.asked
+            ):  # a later step may ask for what follows
                 withheld = later_than(asked, self.run.network) | {*[asked] * staging.is_open}
         return Scene(
             self.run,

@@ -102,12 +102,16 @@ def submit(state: State) -> State:
         return state.saying(response.message)
     state = state.but(draft="", progress=progress.with_attempt(taking.step, typed, response.right))
     if response.right:
+        if response.judgement and response.judgement.follows_slip and taking.step.point:
+            state = state.saying(response.message)
         return lessons.passed(state, taking, response.message)
     likely = response.judgement and response.judgement.theirs
     theirs = ""
     if likely and likely.numbers != likely.result:
         theirs = f" That mistake gives {likely.numbers} {likely.relation} {likely.result}."
-    said = f"✗ {f'Not {typed}. ' * bool(response.judgement)}{response.message}{theirs}"
+    said = f"✗ {response.message}"
+    if response.judgement:
+        said = f"✗ Not {typed}. {response.message.removeprefix('Not right. ')}{theirs}"
     if response.is_unexplained and taking.texts.hints:
         said = f"✗ Not {typed}. A hint: {taking.texts.hints[0]}"
     spent = " Your attempts are used up: finish it for practice." * (attempts_left(state) == 0)

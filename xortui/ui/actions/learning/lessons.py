@@ -57,21 +57,15 @@ def enter_step(state: State, number: int, index: int, afresh: bool = False) -> S
 
 def resume_step(state: State, number: int, index: int, point: str | None = None) -> State:
     """Puts a step's panel up, over the network as it stands. With a `point`, it is passed."""
-    from xortui.tutor.course.questions import asked
-
     lesson = course_of(state).lessons[number]
-    step, hidden, found = lesson.steps[index], None, None
-    if step.goal.answer and not step.goal.asks_placeholder:
-        found = asked(step.goal, step.origin.run)
+    step, hidden = lesson.steps[index], None
     if point is None and step.goal.holds_still:
-        state = back_at_start(state, step)
-        if found:
-            state, hidden = state.but(part=found.kind), found
-        elif step.goal.direction not in ("", "error"):
+        state, hidden = back_at_start(state, step), step.quantity
+        if step.goal.direction not in ("", "error"):
             hidden = read_parameter(step.goal.direction, step.origin.run.network).update
+    state = state.but(part=hidden.kind) if hidden else state
     texts = step.texts(step.origin.run if step.restarts else step.begin(state.run))
-    before = state.experiment.undo[-1:]
-    taking = OpenStep(lesson, number, index, texts, hidden, found, before, point)
+    taking = OpenStep(lesson, number, index, texts, hidden, state.experiment.undo[-1:], point)
     return state.but(lesson=taking, draft="")
 
 
@@ -163,8 +157,10 @@ def _next_step(state: State, taking: OpenStep) -> State:
     if state.learning.progress.next_step(taking.lesson) is not None:
         return state.saying("That was the lesson's last step. Open it again for those you skipped.")
     left = course_of(state).lessons[taking.number + 1 :]
-    then = "`enter` opens the next."
-    if not taking.lesson.optional and left and all(each.optional for each in left):
+    then, handin = "`enter` opens the next.", state.learning.handin
+    if not left:
+        then = f"That was the last. Hand in {handin.name}." if handin else "That was the last."
+    elif not taking.lesson.optional and all(each.optional for each in left):
         then = "The rest is optional. `P` gives you a fresh network to practise on."
     return state.saying(f"✓ Finished: {taking.lesson.title}. {then}", "good")
 
@@ -185,7 +181,8 @@ def back_to_step(state: State) -> State:
         return state
     state = state.but(screen=taking.step.screen, walk=None, hover=None)
     if subject := taking.step.subject(state.run):
-        state = state.but(focus=subject, part=taking.found.kind if taking.found else "")
+        asked = taking.step.quantity
+        state = state.but(focus=subject, part=asked.kind if asked else "")
     return state.viewing(taking.view) if taking.view else state
 
 
