@@ -13,7 +13,7 @@ from xortui.files.lesson_files import load_lab
 from xortui.files.opening import open_run
 from xortui.tutor.course.views import why_not
 from xortui.ui.draw.canvas import Canvas
-from xortui.ui.draw.plots.data import draw_data
+from xortui.ui.draw.plots.maps import draw_data
 from xortui.ui.state import first_state
 from xortui.ui.state.targets import Row
 from xortui.ui.themes import Look

@@ -4,10 +4,11 @@ from functools import cache
 from itertools import combinations
 
 import pytest
-from driving import press, start
+from driving import press, start, text_of
 
 from xortui.engine import Parameter
 from xortui.explain.numbers import fitted
+from xortui.figures import network as geometry
 from xortui.ui import events
 from xortui.ui.draw import network
 from xortui.ui.draw.canvas import Canvas
@@ -38,8 +39,8 @@ def subjects(state):
 
 def pictures(name, room, monkeypatch, most=24):
     """For each of many focuses: the state, its canvas, the layout and each weight's label."""
-    layouts, lay_out = [], network.lay_out
-    monkeypatch.setattr(network, "lay_out", lambda *a: layouts.append(lay_out(*a)) or layouts[-1])
+    layouts, lay_out = [], geometry.lay_out
+    monkeypatch.setattr(geometry, "lay_out", lambda *a: layouts.append(lay_out(*a)) or layouts[-1])
     first = inspecting(name)
     every = subjects(first)
     for subject in every[:: 1 + len(every) // most]:
@@ -69,14 +70,14 @@ def test_labels_are_whole_true_and_on_their_own_wires(name, room, monkeypatch):
         assert not canvas.cut
         for weight, (x, y, width) in labels.items():
             value = fitted(state.run.values[weight], 5, signed=True)
-            assert reading(canvas, x, y, width) == value, f"{weight}\n{canvas}"
+            assert reading(canvas, x, y, width) == value, f"{weight}\n{text_of(canvas)}"
             if weight.source:
                 start, end = layout.neurons[weight.source], layout.neurons[weight.neuron]
                 left, right = start.x + start.width, end.x
                 assert left - 1 <= x and x + width <= right + 1
                 slope = (end.middle - start.middle) / (right - left)
                 ends = [start.middle + slope * (at - left) for at in (x, x + width)]
-                assert min(ends) <= y + 1 and y <= max(ends), f"{weight}\n{canvas}"
+                assert min(ends) <= y + 1 and y <= max(ends), f"{weight}\n{text_of(canvas)}"
         for one, other in combinations(layout.neurons.values(), 2):
             assert not one.cells() & other.cells()
 
@@ -93,10 +94,10 @@ def test_the_focus_and_every_neuron_are_shown(name, room, monkeypatch):
             if style == "note reverse"
         )
         if isinstance(focus, Parameter):
-            assert fitted(state.run.values[focus], 5, signed=True) in lit, f"{focus}\n{canvas}"
+            label = fitted(state.run.values[focus], 5, signed=True)
         else:
             label = canvas.area.shortened(state.notation.labels[focus], layout.neurons[focus].width)
-            assert label in lit, f"{focus}\n{canvas}"
+        assert label in lit, f"{focus}\n{text_of(canvas)}"
         for neuron, box in layout.neurons.items():
             if box.width > 1:  # or a focused weight's bracket may be on it
                 assert canvas.target_at(box.x + box.width // 2, int(box.middle)) == Pick(neuron)
@@ -109,7 +110,7 @@ def test_the_focus_and_every_neuron_are_shown(name, room, monkeypatch):
 )
 def test_every_weight_is_labelled_where_there_is_room(name, room, monkeypatch):
     for state, canvas, _, labels in pictures(name, room, monkeypatch):
-        assert labels.keys() == set(state.run.network.parameters), str(canvas)
+        assert labels.keys() == set(state.run.network.parameters), text_of(canvas)
 
 
 @pytest.mark.parametrize("name", SETUPS)

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from driving import press, shown, start
+from driving import press, shown, start, text_of
 
 from xortui.engine import Parameter
 from xortui.engine.table import table_of
@@ -15,7 +15,7 @@ from xortui.ui.draw.network import draw_network
 from xortui.ui.draw.plots.landscape import errors_with
 from xortui.ui.draw.plots.maps import draw_map
 from xortui.ui.draw.plots.plot import Plot
-from xortui.ui.draw.sums import draw_sums
+from xortui.ui.draw.rows import draw_sums
 from xortui.ui.state.targets import Pick
 from xortui.ui.themes import SHADES, Look
 
@@ -48,7 +48,7 @@ def test_each_pixel_of_a_map_is_a_forward_pass(preset, neuron, room):
     canvas = Canvas(*room, Look())
     draw_map(canvas.area, state.scene)
     # Where each pixel is, read off the axes as a learner would.
-    lines = str(canvas).split("\n")
+    lines = text_of(canvas).split("\n")
     axis = next(line for line in lines if "└" in line)
     y0, y1 = (next(y for y, line in enumerate(lines) if f"{n}┤" in line) for n in "01")
     left, right, bottom = axis.index("└") + 1, len(axis) - 1, lines.index(axis) - 1
@@ -108,7 +108,7 @@ def test_a_stall_does_not_look_like_learning():
     def bars(*errors):
         canvas = Canvas(78, 10, Look())
         draw_sums(canvas.area, start().scene, errors)
-        return re.findall("[▁-█]+", str(canvas))
+        return re.findall("[▁-█]+", text_of(canvas))
 
     stalled = bars(0.5103, 0.51)
     assert len(stalled) > 2 and all(first == second for first, second in stalled)
@@ -126,3 +126,10 @@ def test_pictures_never_move_a_weight():
 def test_a_nudge_with_many_paths_cuts_no_number_short():
     state = start(table=table_of([[1, 0]], [[1, 0, 1, 0, 1, 0]]), layers=[2, 2, 6])
     assert "more paths" in shown(press(state, "4 left left c"))
+
+
+def test_the_perceptrons_table_has_an_ending_only_if_the_run_does():
+    state = press(start(preset="perceptron", table="xor", order="random"), "3 g300 enter")
+    assert "after it" in shown(state) and "more iterations" not in shown(state)
+    state = press(start(preset="perceptron", table="xor"), "3 g300 enter")
+    assert "repeats for ever" in shown(state)

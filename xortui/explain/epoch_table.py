@@ -35,7 +35,7 @@ def epoch_table(run: Run, notation: Notation, start: int, stop: int) -> list[lis
 
 
 def first_epochs(run: Run, most: int) -> tuple[int, str]:
-    """How many iterations, up to `most`, tell the story so far, and how it ends."""
+    """How many iterations, up to `most`, tell the story so far, and how it ends, if it does."""
     length, last = run.setup.epoch_length, min(most, run.iteration)
     began: dict[bytes, int] = {}
     for epoch, stop in enumerate(range(length, last + 1, length), 1):
@@ -49,5 +49,4 @@ def first_epochs(run: Run, most: int) -> tuple[int, str]:
                 stop,
                 f"Epoch {epoch} ended as epoch {again} began, so this repeats for ever.",
             )
-    shown = last if last == run.iteration else last // length * length
-    return shown, f"... and {run.iteration - shown:,} more iterations." * (shown < run.iteration)
+    return last if last == run.iteration else last // length * length, ""

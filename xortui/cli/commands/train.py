@@ -104,6 +104,8 @@ def _say_in_words(run: Run) -> None:
     else:
         if setup.network.is_perceptron and run.iteration and setup.epoch_length <= _ROWS_SHOWN:
             stop, ending = first_epochs(run, 2 * _ROWS_SHOWN)
+            if not ending and stop < run.iteration:
+                ending = f"... and {run.iteration - stop:,} more iterations."
             say_columns(epoch_table(run, Notation.of(setup), 0, stop))
             say(f"Each line ends with the weights after its row.\n{ending}".strip() + "\n")
         _say_rows(run)

@@ -6,6 +6,9 @@ from xortui.ui.draw.canvas import Area, Piece
 
 Control = tuple[str, str, str]  # its key, its name and its value; the name may be empty
 
+_ARROWS = {"arrows": ("left", "up", "down", "right"), "updown": ("up", "down")}
+_MARKS = {"left": "←<", "up": "↑^", "down": "↓v", "right": "→>"}  # the second is for ASCII
+
 
 def draw_tabs(area: Area, screens: Sequence[str], current: str, about: Sequence[str]) -> None:
     """`about` is what to say on the right: the first of them that fits."""
@@ -18,7 +21,8 @@ def draw_tabs(area: Area, screens: Sequence[str], current: str, about: Sequence[
             x = area.line(x, 0, [(f" {key} ", "key", key), (f"{name} ", "faint", key)])
     room = area.width - x - 1
     fitting = next((each for each in about if area.measure(each) <= room), about[-1])
-    area.right(0, area.shortened(fitting, room), "note", "p")
+    said = area.shortened(fitting, room)
+    area.put(area.width - area.measure(said), 0, said, "note", "p")
 
 
 def draw_controls(area: Area, controls: Sequence[Control]) -> None:
@@ -57,11 +61,6 @@ def _offer(area: Area, text: str) -> list[Piece]:
     words = text.split()
     count = 2 if len(words[1]) == 1 else 1
     keys: list[Piece] = [(f"{key} ", "key", key) for key in words[:count]]
-    if words[0] == "arrows":
-        marks = "<^v>" if area.look.ascii_only else "←↑↓→"
-        ways = ("left", "up", "down", "right")
-        keys = [*((mark, "key", way) for mark, way in zip(marks, ways, strict=True)), (" ", "")]
-    elif words[0] == "updown":
-        marks = "^v" if area.look.ascii_only else "↑↓"
-        keys = [(marks[0], "key", "up"), (marks[1], "key", "down"), (" ", "")]
+    if ways := _ARROWS.get(words[0]):
+        keys = [*((_MARKS[way][area.look.ascii_only], "key", way) for way in ways), (" ", "")]
     return [*keys, (" ".join(words[count:]), "", words[0]), ("  ", "")]

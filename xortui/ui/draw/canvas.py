@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
+from xortui.explain.numbers import fitted, typed_figure
 from xortui.explain.spelling import spelled
 from xortui.ui.state.targets import Target
 from xortui.ui.themes import Look
@@ -37,35 +38,28 @@ def cells(text: str, ascii_only: bool) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=128)
-def wrapped(text: str, width: int, ascii_only: bool, keys: bool) -> list[list[tuple[str, bool]]]:
-    """Lines of (text, whether it is a key). With `keys`, `t` in backticks is a key."""
-    lines: list[list[tuple[str, bool]]] = []
-    for paragraph in text.split("\n"):
-        lines.append([])
-        used = 0
-        for word in paragraph.split(" "):
-            if word and not cells(word, ascii_only):
-                continue
-            parts = KEY.split(word) if keys else [word]
-            needed = sum(len(cells(part, ascii_only)) for part in parts)
-            if used and used + needed > width:
-                lines.append([])
-                used = 0
-            if needed > width:  # a long path, say
-                whole = cells("".join(parts), ascii_only)
-                chunks = ["".join(whole[n : n + width]) for n in range(0, needed, width)]
-                lines[-1:] = [[(chunk, False)] for chunk in chunks]
-                lines[-1].append((" ", False))
-                used = (needed - 1) % width + 2
-                continue
-            lines[-1] += [*((part, n % 2 == 1) for n, part in enumerate(parts)), (" ", False)]
-            used += needed + 1
-    return [line[:-1] for line in lines]
+def _wrapped(text: str, width: int, ascii_only: bool) -> list[str]:
+    lines, used = list[str](), width
+    for word in text.split():
+        covered = cells(word, ascii_only)
+        used += 1 + len(covered)
+        if used <= width:
+            lines[-1] += f" {''.join(covered)}"
+        else:
+            lines += chop_cells("".join(covered), width)  # a long path, say, takes several lines
+            used = len(covered)
+    return lines
+
+
+def short(value: float, width: int = 5) -> str:
+    """A table's own value: as written if that fits."""
+    text = typed_figure(value)
+    return text if len(text) <= width else fitted(value, width)
 
 
 class Canvas:
     def __init__(self, width: int, height: int, look: Look) -> None:
-        self.width, self.look, self.ascii_only = width, look, look.ascii_only
+        self.width, self.look = width, look
         self.text = [[" "] * width for _ in range(height)]
         self.styles = [[""] * width for _ in range(height)]
         self.clicks: list[tuple[int, int, int, Target]] = []  # x, y, width
@@ -83,9 +77,6 @@ class Canvas:
     def target_at(self, x: int, y: int) -> Target | None:
         hits = (c for left, top, w, c in reversed(self.clicks) if top == y and left <= x < left + w)
         return next(hits, None) or self.elsewhere(x, y)
-
-    def __str__(self) -> str:
-        return "\n".join("".join(row).rstrip() for row in self.text)
 
 
 class Area(Struct, frozen=True):
@@ -110,24 +101,24 @@ class Area(Struct, frozen=True):
         return self.canvas.look
 
     def measure(self, text: str) -> int:
-        return len(cells(text, self.canvas.ascii_only))
+        return len(cells(text, self.canvas.look.ascii_only))
 
     def span(self, pieces: Iterable[Piece]) -> int:
         return sum(self.measure(piece[0]) for piece in pieces)
 
     def shortened(self, text: str, width: int) -> str:
         """The text, ending in an ellipsis if it is wider than `width`."""
-        covered = cells(text, self.canvas.ascii_only)
+        covered = cells(text, self.canvas.look.ascii_only)
         if len(covered) <= width:
             return text
-        mark = "~" if self.canvas.ascii_only else "…"
+        mark = "~" if self.canvas.look.ascii_only else "…"
         kept = covered[: max(width - 1, 0)]
         return "".join(kept if covered[len(kept)] else kept[:-1]) + mark
 
     def put(self, x: int, y: int, text: str, style: str = "", click: Target | None = None) -> int:
         """Writes text, and returns the x just after it."""
         canvas = self.canvas
-        covered = cells(text, canvas.ascii_only)
+        covered = cells(text, canvas.look.ascii_only)
         end = x + len(covered)
         first, last = max(x, 0), min(end, self.width) if 0 <= y < self.height else 0
         if (first, last) != (x, end) and not self.scrolls and text.strip():
@@ -144,7 +135,7 @@ class Area(Struct, frozen=True):
                 row[right - 1] = " "
             canvas.styles[self.y + y][left:right] = [style] * (last - first)
             if click is not None:
-                self.clickable(first, y, last - first, click)
+                canvas.clicks.append((left, self.y + y, last - first, click))
         return end
 
     def paste(self, x: int, y: int, glyphs: Sequence[str], styles: Sequence[str]) -> None:
@@ -153,52 +144,36 @@ class Area(Struct, frozen=True):
         self.canvas.text[row][left : left + len(glyphs)] = glyphs
         self.canvas.styles[row][left : left + len(glyphs)] = styles
 
-    def clickable(self, x: int, y: int, width: int, click: Target) -> None:
-        self.canvas.clicks.append((self.x + x, self.y + y, width, click))
-
     def line(self, x: int, y: int, pieces: Iterable[Piece]) -> int:
         for piece in pieces:
             x = self.put(x, y, *piece)
         return x
 
-    def right(self, y: int, text: str, style: str = "", click: Target | None = None) -> None:
-        self.put(self.width - self.measure(text), y, text, style, click)
-
-    def centre(self, y: int, text: str, style: str = "") -> None:
-        self.put((self.width - self.measure(text)) // 2, y, text, style)
-
-    def lines_for(self, text: str, keys: bool = True) -> int:
-        return len(wrapped(text, max(self.width, 1), self.canvas.ascii_only, keys))
-
     def wrap(self, text: str) -> list[str]:
-        lines = wrapped(text, max(self.width, 1), self.canvas.ascii_only, False)
-        return ["".join(part for part, _ in line) for line in lines]
+        return _wrapped(text, max(self.width, 1), self.canvas.look.ascii_only)
 
-    def paragraph(self, y: int, text: str, style: str = "", keys: bool = True) -> int:
-        """Writes wrapped text, and returns the y just below it."""
-        for line in wrapped(text, max(self.width, 1), self.canvas.ascii_only, keys):
-            self.line(
-                0, y, ((part, "key", part) if is_key else (part, style) for part, is_key in line)
-            )
+    def paragraph(self, y: int, text: str, style: str = "") -> int:
+        """Writes wrapped text, whose keys can be clicked, and returns the y just below it."""
+        for line in self.wrap(text):
+            parts = enumerate(KEY.split(line))
+            self.line(0, y, ((part, "key", part) if n % 2 else (part, style) for n, part in parts))
             y += 1
         return y
 
-    def extras(self, y: int, texts: Iterable[str], style: str = "", gap: int = 0) -> int:
+    def extras(self, y: int, texts: Iterable[str], style: str = "") -> None:
         """Writes as many of the paragraphs as fit whole."""
         for text in texts:
-            if y + self.lines_for(text) > self.height:
+            if y + len(self.wrap(text)) > self.height:
                 break
-            y = self.paragraph(y, text, style) + gap
-        return y
+            y = self.paragraph(y, text, style)
 
-    def titled(self, title: str, aside: Iterable[Piece] = ()) -> Area:
+    def titled(self, title: str, aside: Sequence[Piece] = ()) -> Area:
         """Draws a heading on the first row, and returns the area below it."""
         self.put(0, 0, "─" * self.width, "rule")
         end = self.put(2, 0, f" {self.shortened(title, self.width - 4)} ", "note")
-        pieces: list[Piece] = list(aside)
-        start = self.width - self.span(pieces) - 4
-        if pieces and start > end:
-            self.line(start, 0, [(" ", ""), *pieces, (" ", "")])
+        start = self.width - self.span(aside) - 4
+        if aside and start > end:
+            self.line(start, 0, [(" ", ""), *aside, (" ", "")])
         return self.part(y=1)
 
 

@@ -17,21 +17,16 @@ from xortui.ui.state.targets import Pick, source_of
 
 Lines = list[list[Piece]]
 _PARTS = {"net": "net input", "out": "output", "weight": "new value", "bias": "new value"}
-_STAGES = {
-    "forward": "forward ▶",
-    "error": "the error",
-    "backward": "◀ backward",
-    "update": "update",
-}
+_STAGES = {"forward": "forward ▶", "error": "the error", "backward": "◀ backward"}
 
 
 class _Column(Struct):
     """An operator and what follows it, padded to the same width in both lines."""
 
     operator: str
-    label: str
-    symbols: list[Piece]
-    numbers: list[Piece]
+    label: str = ""
+    symbols: list[Piece] = []
+    numbers: list[Piece] = []
     width: int = 0
 
 
@@ -49,7 +44,7 @@ def draw_equations(area: Area, scene: Scene) -> None:
     if scene.reached:
         every = stops(scene.run.network)
         place = f"{every.index(scene.reached) + 1} of {len(every)}"
-        title = f"{_STAGES[phase(scene.reached)]}  {place}: {title}"
+        title = f"{_STAGES.get(phase(scene.reached), 'update')}  {place}: {title}"
     if front is None:
         area.titled(title).part(1, 1).paragraph(0, without_equations(subject, notation))
         return
@@ -58,13 +53,14 @@ def draw_equations(area: Area, scene: Scene) -> None:
         body.paragraph(1, "No formula this time: work it out from the diagram.", "faint")
         return
     is_staged = scene.staging.show is not None  # a step shows only the equation that it is about
-    explained = {
-        each: _masked(explain(scene.worked, each, notation), scene)
-        for each in ([front] if is_staged else scene.equations)
-    }
-    lines = _stacked([_told(body, each, each.quantity == front) for each in explained.values()])
+    shown = [front] if is_staged else scene.equations
+    explained = {each: _explained(each, scene) for each in shown}
+    lines: Lines = []
+    for each, equation in explained.items():
+        lines += [*_block(body, equation, bold=each == front), *_sentence(body, equation), []]
+    lines.pop()
     if len(lines) + 1 >= body.height:
-        area.titled(title, () if is_staged else _tabs(scene, front))
+        area.titled(title, _tabs(scene, front) if len(shown) > 1 else ())
         for lines in _briefer(body, explained[front]):
             if len(lines) <= body.height:
                 break
@@ -75,9 +71,10 @@ def draw_equations(area: Area, scene: Scene) -> None:
         body.extras(len(lines) + top + 1, notes(notation), "faint")
 
 
-def _masked(explained: Explained, scene: Scene) -> Explained:
+def _explained(quantity: Quantity, scene: Scene) -> Explained:
     """With a question open, whatever would give its answer away reads "?"."""
-    if not scene.is_secret(explained.quantity):
+    explained = explain(scene.worked, quantity, scene.notation)
+    if not scene.is_secret(quantity):
         return explained
     tokens = tuple(
         replace(token, number="?") if token.quantity and scene.is_secret(token.quantity) else token
@@ -88,25 +85,24 @@ def _masked(explained: Explained, scene: Scene) -> Explained:
     return replace(explained, tokens=tokens, relation="≈", result="?", sentence="", value=0)
 
 
-def _tabs(scene: Scene, front: Quantity) -> Iterator[Piece]:
+def _tabs(scene: Scene, front: Quantity) -> list[Piece]:
     gradient = {"delta": "δ", "push": "gradient"} if scene.notation.is_gradient else {"push": "sum"}
-    if len(scene.equations) > 1:
-        yield "tab ", "key", "tab"
-        for each in scene.equations:
-            name, click = (
-                (_PARTS | gradient).get(each.kind, each.kind),
-                Pick(owner(each), each.kind),
-            )
-            yield (f"[{name}]", "note", click) if each == front else (f" {name} ", "faint", click)
+    tabs: list[Piece] = [("tab ", "key", "tab")]
+    for each in scene.equations:
+        name, click = (_PARTS | gradient).get(each.kind, each.kind), Pick(owner(each), each.kind)
+        text, style = (f"[{name}]", "note") if each == front else (f" {name} ", "faint")
+        tabs.append((text, style, click))
+    return tabs
 
 
 def _briefer(area: Area, explained: Explained) -> Iterator[Lines]:
     """Ways to lay one equation out, from the most generous to the most frugal."""
-    sentence = _sentence(area, explained)
-    yield [*block(area, explained, bold=True), [], *sentence]
-    for squeeze in (0, 1, 2):
-        yield [*block(area, explained, squeeze, bold=True), *sentence]
-    lines = block(area, explained, 2, bold=True)
+    sentence, lines = _sentence(area, explained), _block(area, explained)
+    yield [*lines, [], *sentence]
+    yield [*lines, *sentence]
+    for squeeze in (1, 2):
+        lines = _block(area, explained, squeeze)
+        yield [*lines, *sentence]
     yield lines
     first = next(n for n, line in enumerate(lines) if n and line[0][0].strip() == "=")
     lines = [[lines[0][0], *lines[first][1:]], *lines[first + 1 :]]  # the numbers alone
@@ -116,23 +112,15 @@ def _briefer(area: Area, explained: Explained) -> Iterator[Lines]:
 
 
 def _sentence(area: Area, explained: Explained) -> Lines:
-    return [[(line, "")] for line in area.wrap(explained.sentence) if line]
+    return [[(line, "")] for line in area.wrap(explained.sentence)]
 
 
-def _told(area: Area, explained: Explained, bold: bool) -> Lines:
-    return [*block(area, explained, bold=bold), *_sentence(area, explained)]
-
-
-def _stacked(groups: Sequence[Lines]) -> Lines:
-    return [line for group in groups for line in [*group, []]][:-1]
-
-
-def block(area: Area, explained: Explained, squeeze: int = 0, bold: bool = False) -> Lines:
+def _block(area: Area, explained: Explained, squeeze: int = 0, bold: bool = True) -> Lines:
     """One equation's lines. Squeezing drops the spaces round products, then the neuron's name."""
     name = explained.symbol.split("(")[0] if squeeze > 1 else explained.symbol
     head = f"{name} {explained.assign} "
     indent = area.measure(head)
-    rows = _wrapped(list(_columns(area, explained.tokens, squeeze)), area.width - indent)
+    rows = _wrapped(_columns(area, explained.tokens, squeeze), area.width - indent)
     lines: Lines = []
     sides = [(head, "symbols"), ("= ".rjust(indent), "numbers")]
     for first, side in sides if any(token.number for token in explained.tokens) else sides[:1]:
@@ -160,9 +148,8 @@ def _factor_names(area: Area, row: list[_Column]) -> str:
         columns = list(group)
         lead = len(columns[0].operator)
         width = sum(column.width for column in columns) - lead
-        is_obvious = len(columns) == 1 and label in "".join(
-            piece[0] for piece in columns[0].symbols
-        )
+        symbols = "".join(piece[0] for piece in columns[0].symbols)
+        is_obvious = len(columns) == 1 and label in symbols
         if is_obvious or len(label) > width:
             label = ""
         elif label and len(label) + 4 <= width:
@@ -171,11 +158,11 @@ def _factor_names(area: Area, row: list[_Column]) -> str:
     return names.rstrip()
 
 
-def _columns(area: Area, tokens: Sequence[Token], squeeze: int) -> Iterator[_Column]:
-    columns = [_Column("", "", [], [])]
+def _columns(area: Area, tokens: Sequence[Token], squeeze: int) -> list[_Column]:
+    columns = [_Column("")]
     for token in tokens:
         if token.is_operator and (not squeeze or token.symbol == "+"):
-            columns.append(_Column(f" {token.symbol} ", "", [], []))
+            columns.append(_Column(f" {token.symbol} "))
             continue
         sign = -1 if token.number.lstrip("(").startswith("-") else 1
         style, click = role_of(token.quantity, sign), source_of(token.quantity)
@@ -185,7 +172,7 @@ def _columns(area: Area, tokens: Sequence[Token], squeeze: int) -> Iterator[_Col
         columns[-1].label = "" if squeeze else columns[-1].label or token.label
     for column in columns:
         column.width = len(column.operator) + max(map(area.span, (column.symbols, column.numbers)))
-        yield column
+    return columns
 
 
 def _wrapped(columns: list[_Column], width: int) -> list[list[_Column]]:

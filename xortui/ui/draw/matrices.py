@@ -1,9 +1,5 @@
 """The focused layer's iteration as matrices, in the gradient notation."""
 
-from collections.abc import Sequence
-
-from msgspec import Struct
-
 from xortui.engine.backprop import PUSH
 from xortui.engine.network import Network
 from xortui.engine.quantities import Parameter, owner
@@ -17,15 +13,7 @@ from xortui.ui.draw.equations import role_of
 from xortui.ui.state.scene import Scene
 from xortui.ui.state.targets import Pick
 
-
-class _Matrix(Struct, frozen=True):
-    before: str  # the operator that joins it to the last
-    name: str
-    entries: Sequence[Sequence[Quantity]]
-
-    @property
-    def cell(self) -> int:
-        return 7 if self.entries[0][0].kind in ("delta", "push") else 5
+_Matrix = tuple[str, str, list[list[Quantity]]]  # the operator before it, its name and its entries
 
 
 def draw_matrices(area: Area, scene: Scene) -> None:
@@ -36,7 +24,7 @@ def draw_matrices(area: Area, scene: Scene) -> None:
         to, source = network.followers(to)[0], to
     depth = network.depth[to]
     aside = [("always in the gradient notation", "faint")] * (scene.style != "gradient")
-    body = area.titled(f"layer {depth} as matrices", aside)
+    body, title = area.part(y=1), f"layer {depth} as matrices"
     layer, sources = network.layers[depth], network.layers[depth - 1]
 
     # Rows and columns that do not fit are left out, keeping the focus in view.
@@ -45,13 +33,12 @@ def draw_matrices(area: Area, scene: Scene) -> None:
     wide = min(tall, (body.width - 32) // 8)
     rows = [layer[n] for n in window(len(layer), tall, layer.index(to))]
     columns = [sources[n] for n in window(len(sources), wide, sources.index(source or sources[0]))]
-    bands = _bands(network, rows, columns)
-    y = 0
-    for band in bands:
-        y = _draw_band(body, y, band, scene, notation) + gap
     if len(rows) < len(layer) or len(columns) < len(sources):
-        shown = f"{len(rows)} by {len(columns)} of {len(layer)} by {len(sources)}"
-        area.titled(f"layer {depth} as matrices, showing {shown}", aside)
+        title += f", showing {len(rows)} by {len(columns)} of {len(layer)} by {len(sources)}"
+    area.titled(title, aside)
+    y = 0
+    for band in _bands(network, rows, columns):
+        y = _draw_band(body, y, band, scene, notation) + gap
     rule = matrix_equation(Array("delta", depth), network)
     body.extras(y, [rule + ", where ⊙ multiplies entry by entry." * ("⊙" in rule)], "faint")
 
@@ -64,10 +51,10 @@ def _bands(network: Network, rows: list[str], columns: list[str]) -> list[list[_
 
     def vector(before: str, array: Array, neurons: list[str] = rows) -> _Matrix:
         name = matrix_symbol(array, network, of_biases=True)
-        return _Matrix(before, name, [[entry(array, each)] for each in neurons])
+        return before, name, [[entry(array, each)] for each in neurons]
 
     def matrix(before: str, array: Array, name: str) -> _Matrix:
-        return _Matrix(before, name, [[entry(array, to, i) for i in columns] for to in rows])
+        return before, name, [[entry(array, to, i) for i in columns] for to in rows]
 
     forward = [
         matrix("", weighing.left, matrix_symbol(weighing.left, network)),
@@ -85,28 +72,24 @@ def _bands(network: Network, rows: list[str], columns: list[str]) -> list[list[_
 
 
 def _draw_band(area: Area, top: int, band: list[_Matrix], scene: Scene, notation: Notation) -> int:
-    values, x = scene.run.worked(scene.row).values, 0
-    for matrix in band:
-        if matrix.before:
-            x = area.put(x, top + 1, f" {matrix.before} ")
-        end = area.put(x + 1, top, matrix.name, "note")
-        for y, entries in enumerate(matrix.entries, top + 1):
-            at = area.put(x, y, "│", "rule")
-            for quantity in entries:
-                value = notation.signed(quantity, values[quantity])
-                text = fitted_small(value, 7) if matrix.cell == 7 else fitted(value, 5, signed=True)
-                text = (text if scene.is_known(quantity) else "").rjust(matrix.cell)
-                click, role = (
-                    Pick(owner(quantity), quantity.kind),
-                    role_of(quantity, value) or "note",
-                )
+    x = 0
+    for before, name, entries in band:
+        if before:
+            x = area.put(x, top + 1, f" {before} ")
+        area.put(x + 1, top, name, "note")
+        is_small = entries[0][0].kind in ("delta", "push")
+        cell = 7 if is_small else 5
+        width = (cell + 1) * len(entries[0])
+        for y, line in enumerate(entries, top + 1):
+            area.put(x, y, "│" + " " * (width - 1) + "│", "rule")
+            for at, quantity in zip(range(x + 1, x + width, cell + 1), line, strict=True):
+                value = notation.signed(quantity, scene.worked.values[quantity])
+                text = fitted_small(value, cell) if is_small else fitted(value, cell, signed=True)
+                text = (text if scene.is_known(quantity) else "").rjust(cell)
+                click, role = Pick(owner(quantity), quantity.kind), role_of(quantity, value)
                 if owner(quantity) == scene.focus:
-                    area.put(at - 1, y, f"[{text}]", f"{role} reverse", click)
+                    area.put(at - 1, y, f"[{text}]", f"{role or 'note'} reverse", click)
                 else:
                     area.put(at, y, text, "", click)
-                at += matrix.cell + 1
-            if owner(entries[-1]) != scene.focus:
-                area.put(at - 1, y, "│", "rule")
-            end = max(end, at)
-        x = end
-    return top + 1 + max(len(matrix.entries) for matrix in band)
+        x += 1 + max(width, area.measure(name))
+    return top + 1 + max(len(entries) for _, _, entries in band)

@@ -21,29 +21,49 @@ def draw_nudge(area: Area, scene: Scene) -> None:
     notation, parameter = scene.notation, scene.weight
     body = area.titled(f"nudge the {notation.title(parameter)}, and follow it").part(x=1)
     journey = follow(scene.worked, parameter, notation)
-    is_secret = scene.is_secret(parameter.update) or scene.is_secret(delta(parameter.neuron))
     if not math.isfinite(journey.slope):
         body.paragraph(1, "These numbers are too large to follow.")
         return
 
-    whole, (journey, unknown) = journey, _as_far_as_taught(journey, scene)
-    y = int(body.height > 6 + 2 * len(journey.paths))
-    _draw_box(body, 0, y, notation.noun(parameter), NUDGE, True)
-    _draw_links(body, scene, _BOX, y, journey.trunk, NUDGE, True, is_secret, unknown)
-    y, arrived = y + 2, NUDGE * ratio_of(journey.trunk)
+    is_secret = scene.is_secret(parameter.update) or scene.is_secret(delta(parameter.neuron))
+    journey, unknown = _as_far_as_taught(journey, scene)
+    is_measured = scene.staging.show and max(scene.run.network.sizes[1:]) == 1  # a single path
+
+    def draw_links(x: int, y: int, links: list[Link], change: float, is_full: bool) -> None:
+        """Arrows with their ratios, each to a box. Below: the ratio's name, and the change."""
+        for link in links:
+            # In a lesson, the learner divides the moves of a real nudge.
+            change = _moved(scene, link.to) if is_measured else change * link.ratio
+            ratio = "×?" if link is unknown else f"×{figure(link.ratio, 3)}"
+            ratio = ratio if len(ratio) < _ARROW - 3 else f"×{fitted_small(link.ratio, 8)}"
+            body.put(x, y, f" {f' {ratio} ':─^{_ARROW - 3}}"[: _ARROW - 2] + "▶ ", _role(link))
+            if is_full and link is not unknown:
+                body.put(x, y + 1, link.name.center(_ARROW), _role(link))
+            name = "error" if link.to == ROW_ERROR else notation.symbol(link.to)
+            is_hidden = link is unknown or (is_secret and link.to == ROW_ERROR)
+            _draw_box(body, x + _ARROW, y, name, "?" if is_hidden else _change(change), is_full)
+            x += _ARROW + _BOX
+        if not (is_full or is_secret or unknown) and x + len(_change(change)) < body.width:
+            body.put(x + 1, y, _change(change))
+
+    paths = journey.paths
+    y = int(body.height > 6 + 2 * len(paths))
+    _draw_box(body, 0, y, notation.noun(parameter), _change(NUDGE), True)
+    draw_links(_BOX, y, journey.trunk, NUDGE, True)
+    y += 2
     spare = body.height - y - 1
-    is_full = 2 * len(journey.paths) <= spare
-    shown = journey.paths if len(journey.paths) <= spare else journey.paths[: max(spare - 1, 0)]
+    is_full = 2 * len(paths) <= spare
+    shown = paths if len(paths) <= spare else paths[: max(spare - 1, 0)]
     for path in shown:
-        body.put(2, y, "├─" if path is not journey.paths[-1] else "└─", "faint")
-        if is_full and path is not journey.paths[-1]:
+        body.put(2, y, "└─" if path is paths[-1] else "├─", "faint")
+        if is_full and path is not paths[-1]:
             body.put(2, y + 1, "│", "faint")
-        _draw_links(body, scene, 4, y, path, arrived, is_full, is_secret, unknown)
+        draw_links(4, y, path, NUDGE * ratio_of(journey.trunk), is_full)
         y += 1 + is_full
-    if len(shown) < len(journey.paths) and y < body.height:
-        body.put(2, y, f"└─ and {len(journey.paths) - len(shown)} more paths", "faint")
+    if len(shown) < len(paths) and y < body.height:
+        body.put(2, y, f"└─ and {len(paths) - len(shown)} more paths", "faint")
         y += 1
-    if not is_secret and journey is whole and scene.staging.shows("conclusion"):
+    if not is_secret and scene.staging.links is None and scene.staging.shows("conclusion"):
         _draw_conclusion(body.part(y=y + (body.height - y > 3)), scene, journey)
 
 
@@ -65,51 +85,16 @@ def _moved(scene: Scene, quantity: Quantity) -> float:
     return after.values[quantity] - scene.worked.values[quantity]
 
 
-def _change(change: float | None) -> str:
-    return "?" if change is None else "+" * (change > 0) + figure(change, 3)
+def _change(change: float) -> str:
+    return "+" * (change > 0) + figure(change, 3)
 
 
-def _draw_box(area: Area, x: int, y: int, name: str, change: float | None, is_full: bool) -> None:
-    style = "note on rule" if area.look.colours == 256 else "note"
+def _draw_box(area: Area, x: int, y: int, name: str, change: str, is_full: bool) -> None:
     name = area.shortened(name, _BOX)
-    area.put(
-        x,
-        y,
-        name + " " * (_BOX - area.measure(name)) if len(name) > 7 else name.center(_BOX),
-        style,
-    )
+    name = name + " " * (_BOX - area.measure(name)) if len(name) > 7 else name.center(_BOX)
+    area.put(x, y, name, "note on rule" if area.look.colours == 256 else "note")
     if is_full:
-        area.put(x, y + 1, _change(change).center(_BOX))
-
-
-def _draw_links(
-    area: Area,
-    scene: Scene,
-    x: int,
-    y: int,
-    links: list[Link],
-    change: float,
-    is_full: bool,
-    is_secret: bool,
-    unknown: Link | None,
-) -> None:
-    """Arrows with their ratios, each to a box. Below: the ratio's name, and the box's change."""
-    is_measured = scene.staging.show and max(scene.run.network.sizes[1:]) == 1  # a single path
-    for link in links:
-        change *= link.ratio
-        if is_measured:  # in a lesson, the learner divides the moves of a real nudge
-            change = _moved(scene, link.to)
-        hidden = link is unknown or (is_secret and link.to == ROW_ERROR)
-        ratio = "×?" if link is unknown else f"×{figure(link.ratio, 3)}"
-        ratio = ratio if len(ratio) < _ARROW - 3 else f"×{fitted_small(link.ratio, 8)}"
-        area.put(x, y, f" {f' {ratio} ':─^{_ARROW - 3}}"[: _ARROW - 2] + "▶ ", _role(link))
-        if is_full and link is not unknown:
-            area.put(x, y + 1, link.name.center(_ARROW), _role(link))
-        name = "error" if link.to == ROW_ERROR else scene.notation.symbol(link.to)
-        _draw_box(area, x + _ARROW, y, name, None if hidden else change, is_full)
-        x += _ARROW + _BOX
-    if not (is_full or is_secret or unknown) and x + len(_change(change)) < area.width:
-        area.put(x + 1, y, _change(change))
+        area.put(x, y + 1, change.center(_BOX))
 
 
 def _draw_conclusion(area: Area, scene: Scene, journey: Journey) -> None:
@@ -129,14 +114,11 @@ def _draw_conclusion(area: Area, scene: Scene, journey: Journey) -> None:
     verdict = f"Raising this {noun} {does} the row's error, so the row asks to {asks} it."
     agrees = math.isclose(journey.measured, NUDGE * slope, rel_tol=0.1, abs_tol=1e-12)
     tried = f"Tried on a copy, the error moves {_change(journey.measured)}"
-    own = delta(parameter.neuron)
-    shared = figure(notation.signed(own, scene.worked.values[own]), 3)
-    turned = "" if notation.is_gradient else ", with the sign turned,"
-    area.extras(
-        1,
-        [
-            verdict if slope else f"So on this row the {noun} makes no difference.",
-            f"{tried}." if agrees else f"{tried}: the ratios change within this nudge.",
-            f"The factors after the first{turned} are {notation.symbol(own)} = {shared}.",
-        ][: 2 + scene.staging.shows("deltas")],
-    )
+    said = [verdict if slope else f"So on this row the {noun} makes no difference."]
+    said.append(f"{tried}." if agrees else f"{tried}: the ratios change within this nudge.")
+    if scene.staging.shows("deltas"):
+        own = delta(parameter.neuron)
+        shared = figure(notation.signed(own, scene.worked.values[own]), 3)
+        turned = "" if notation.is_gradient else ", with the sign turned,"
+        said.append(f"The factors after the first{turned} are {notation.symbol(own)} = {shared}.")
+    area.extras(1, said)

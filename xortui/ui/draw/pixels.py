@@ -9,7 +9,6 @@ from xortui.engine.network import Floats
 from xortui.ui.draw.canvas import Area
 from xortui.ui.themes import SHADES, Look
 
-Dots = NDArray[np.bool_]  # indexed [row][column]
 Levels = NDArray[np.intp]
 
 _BRAILLE = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
@@ -17,12 +16,8 @@ _TEXTURES = "  ..++##"  # the shades, where there are too few colours
 _PAIRS = [f"shade{top} on shade{bottom}" for top in range(SHADES) for bottom in range(SHADES)]
 
 
-def blank_dots(area: Area) -> Dots:
-    return np.zeros((4 * area.height, 2 * area.width), bool)
-
-
-def ink(area: Area, dots: Dots, styles: str | NDArray[np.object_]) -> None:
-    """Draws the cells that hold a dot, in one style or in each cell's own."""
+def ink(area: Area, dots: NDArray[np.bool_], styles: str | NDArray[np.object_]) -> None:
+    """Draws the cells that hold one of dots[row][column], in one style or each in its own."""
     codes = (dots.reshape(area.height, 4, area.width, 2) * _BRAILLE[:, None, :]).sum(axis=(1, 3))
     glyphs, canvas, (rows, columns) = _glyphs(area.look), area.canvas, np.nonzero(codes)
     own = [styles] * len(rows) if isinstance(styles, str) else styles[rows, columns].tolist()

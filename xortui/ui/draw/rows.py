@@ -1,54 +1,167 @@
-"""The table's rows beside what the network makes of them, and the error's sparkline."""
+"""What the network makes of the rows, as tables: outputs, their error, classes and epochs."""
 
+from xortui.engine.quantities import desired, out
 from xortui.engine.run import Run
-from xortui.explain.numbers import fitted, typed_figure
-from xortui.explain.summary import row_is_right
-from xortui.ui.draw.canvas import Area, Piece, window
+from xortui.explain.epoch_table import epoch_table, first_epochs
+from xortui.explain.numbers import figure, fitted
+from xortui.explain.summary import percent, row_is_right
+from xortui.ui.draw.canvas import Area, short, window
+from xortui.ui.draw.plots.curve import draw_curve
+from xortui.ui.draw.plots.plot import draw_bars
 from xortui.ui.state.scene import Scene
 from xortui.ui.state.targets import Row
 
-
-def short(value: float, width: int = 5) -> str:
-    """A table's own value: as written if that fits."""
-    text = typed_figure(value)
-    return text if len(text) <= width else fitted(value, width)
-
-
-def row_labels(scene: Scene, rows: range) -> list[str]:
-    """A heading, then each row's inputs in at most 5 cells, or its number where they are wider."""
-    table = scene.run.setup.prepared
-    names = [scene.notation.labels[neuron] for neuron in scene.run.network.inputs]
-    if table.is_logic and len(" ".join(names)) <= 5:
-        cells = (
-            [short(x).rjust(len(name)) for x, name in zip(table.inputs[row], names, strict=True)]
-            for row in rows
-        )
-        return [" ".join(names), *map(" ".join, cells)]
-    if table.is_logic and len(names) <= 5:
-        return ["in", *("".join(map(short, table.inputs[row])) for row in rows)]
-    return ["row", *(str(row + 1) for row in rows)]
-
-
-def mark(area: Area, run: Run, row: int) -> Piece:
-    if run.setup.is_data_set and not run.setup.class_names:
-        return "", ""  # an amount is near or far, not right or wrong
-    right, wrong = ("ok", "no") if area.look.ascii_only else "✓✗"
-    return (right, "good") if row_is_right(run, row) else (wrong, "bad")
+_TERMS_WRITTEN = 4
+_CHART_WIDTH = 16
+_LOOKS_BACK = 200  # iterations searched for the moment a perceptron settled or began to repeat
 
 
 def draw_rows(area: Area, scene: Scene) -> None:
-    """Desired and actual outputs, round the row shown."""
+    outputs = scene.run.network.outputs
+    actual = scene.notation.labels[outputs[scene.output]] if len(outputs) > 1 else "output"
+    _draw_outputs(area.titled("rows"), scene, "desired", area.shortened(actual, 6))
+
+
+def _draw_outputs(area: Area, scene: Scene, wanted: str, actual: str) -> tuple[range, int]:
+    """Desired and actual outputs round the row shown. Returns those rows, and the width taken."""
     run, setup, output = scene.run, scene.run.setup, scene.output
-    area = area.titled("rows")
     rows = window(len(setup.table.inputs), area.height - 1, scene.row)
-    heading, *labels = row_labels(scene, rows)
-    left = max(map(len, [heading, *labels]))
-    several = len(run.network.outputs) > 1
-    actual = scene.notation.labels[run.network.outputs[output]] if several else "output"
-    area.put(2, 0, f"{heading:>{left}} desired {area.shortened(actual, 6):>6}", "faint")
+    heading, *labels = _row_labels(scene, rows)
+    left, middle = max(map(len, [heading, *labels])), area.measure(wanted)
+    right = max(area.measure(actual), 6)
+    end = area.put(2, 0, f"{heading:>{left}} {wanted} {actual:>6}", "faint")
+    tick, cross = ("ok", "no") if area.look.ascii_only else "✓✗"
     for y, (row, label) in enumerate(zip(rows, labels, strict=True), 1):
         target = short(setup.table.targets[row][output])
-        target = f"({target})" if row not in setup.training_rows else target
+        target = target if row in setup.training_rows else f"({target})"
         value, here = fitted(run.outputs[row][output], 5), row == scene.row
-        text = f"{'▶' if here else ' '} {label:>{left}} {target:>7} {value:>6} "
-        area.line(0, y, [(text, "note" if here else "", Row(row)), mark(area, run, row)])
+        text = f"{'▶' if here else ' '} {label:>{left}} {target:>{middle}} {value:>{right}} "
+        x = area.put(0, y, text, "note" if here else "", Row(row))
+        if setup.class_names or not setup.is_data_set:  # an amount is near or far, never right
+            area.line(x, y, [(tick, "good") if row_is_right(run, row) else (cross, "bad")])
+    return rows, end + 1 + len(tick)
+
+
+def _row_labels(scene: Scene, rows: range) -> list[str]:
+    """A heading, then each row's inputs in at most 5 cells, or its number where they are wider."""
+    table = scene.run.setup.prepared
+    names = [scene.notation.labels[neuron] for neuron in scene.run.network.inputs]
+    if not table.is_logic or len(names) > 5:
+        return ["row", *(str(row + 1) for row in rows)]
+    bits = [map(short, table.inputs[row]) for row in rows]
+    if len(" ".join(names)) > 5:
+        return ["in", *map("".join, bits)]
+    return [" ".join(map(str.rjust, line, map(len, names))) for line in (names, *bits)]
+
+
+def draw_sums(area: Area, scene: Scene, errors: tuple[float, ...]) -> None:
+    """Each row's squared miss and their sum, beside the `errors` after each edit by hand."""
+    run, notation = scene.run, scene.notation
+    neuron = run.network.outputs[scene.output]
+    at = f", at {notation.labels[neuron]}" * (len(run.network.outputs) > 1)
+    body = area.titled(f"the error, row by row{at}").part(x=1)
+    body = body.part(y=body.height > 8)
+    table = body.part(height=body.height - 1 - (body.height > 6))
+    width, height = _draw_misses(table, scene, neuron)
+
+    y = height + (body.height > height + 1)
+    total = f" = ½ × ({' + '.join(_terms(run))}) ≈ "
+    body.line(0, y, [("error", "note"), (total, ""), (figure(run.error), "net")])
+    if notation.is_gradient and y + 1 < body.height:
+        formula = "2 × error / m" if "squared" in run.setup.loss else "the mean over the rows"
+        body.line(0, y + 1, [("loss L", "note"), (f" = {formula} ≈ {figure(run.loss)}", "")])
+
+    chart = body.part(x=body.width - _CHART_WIDTH, height=height)
+    if len(errors) > 1 and width < body.width - _CHART_WIDTH and height > 3:
+        is_best = errors[-1] == min(errors) < errors[0]
+        chart.put(0, 0, "your edits", "faint")
+        chart.put(0, height - 1, f"best {figure(min(errors))}", "good" if is_best else "faint")
+        # The scale runs from zero to beyond a mere guess, so that a stall looks like one.
+        guessing = len(run.setup.training_rows) * len(run.network.outputs) / 8
+        top = max(*errors, 1.5 * guessing)
+        shares = [max(error / top, 0.001) for error in errors[-chart.width :]]
+        draw_bars(chart.part(y=1, height=height - 2), shares)
+
+
+def _draw_misses(area: Area, scene: Scene, neuron: str) -> tuple[int, int]:
+    """Returns the width and height it took."""
+    run, setup, output = scene.run, scene.run.setup, scene.output
+    wanted, actual = (scene.notation.symbol(each(neuron)) for each in (desired, out))
+    named = (("desired", wanted), ("out", actual))
+    titles = (name if word in name else f"{word} {name}" for word, name in named)
+    rows, x = _draw_outputs(area, scene, *(f" {title}" for title in titles))
+    width = area.put(x + 2, 0, f"({wanted} − {actual})²", "faint")
+    for y, row in enumerate(rows, 1):
+        target, value = short(setup.table.targets[row][output]), fitted(run.outputs[row][output], 5)
+        taken = f"({value})" if value.startswith("-") else value
+        written = f"({target} − {taken})² ≈ {figure(_square(run, row, output), 3)}"
+        style = "note" if row == scene.row else ""
+        if row not in setup.training_rows:
+            written, style = "left out of the sum", "faint"
+        width = max(width, area.put(x + 2, y, written, style))
+    return width, len(rows) + 1
+
+
+def _square(run: Run, row: int, output: int) -> float:
+    miss = run.setup.table.targets[row][output] - run.outputs[row][output]
+    return miss * miss
+
+
+def _terms(run: Run) -> list[str]:
+    rows, outputs = run.setup.training_rows, range(len(run.network.outputs))
+    count = len(rows) * len(outputs)
+    terms = [figure(_square(run, row, n), 3) for row in rows[:_TERMS_WRITTEN] for n in outputs]
+    return terms if count <= _TERMS_WRITTEN else [*terms[:2], f"{count - 2:,} more"]
+
+
+def draw_results(area: Area, run: Run, before: Run | None, log: bool) -> None:
+    """A data set's two error curves and, if there is room, which classes it confuses."""
+    classes = len(run.setup.class_names)
+    table = classes + 3 if 0 < classes <= area.height - 12 else 0
+    draw_curve(area.part(height=area.height - table), run, before, log)
+    if table:
+        draw_confusion(area.part(y=area.height - table), run)
+
+
+def draw_confusion(area: Area, run: Run) -> None:
+    """A line for each true class, and a column for each class that the network says."""
+    setup, names = run.setup, run.setup.class_names
+    counts = run.confusion(setup.test_rows or setup.training_rows)
+    body = area.titled("test rows" if setup.test_rows else "training rows").scrolling()
+    digits = len(str(max(map(max, counts))))
+    widest = 6 if max(map(body.measure, names)) < 6 else 3
+    width = max(min(widest, (body.width - 9) // len(names)), digits + 1)
+    left = min(body.width - width * len(names), max(*map(body.measure, names), 9) + 3)
+    is_numbered = max(map(body.measure, names)) >= width
+    body.put(0, 0, body.shortened("is ↓ says →", left), "faint")
+    for n, (name, line) in enumerate(zip(names, counts, strict=True)):
+        heading = str(n + 1) if is_numbered else name
+        body.put(left + width * (n + 1) - body.measure(heading), 0, heading, "note")
+        body.put(0, n + 1, body.shortened(f"{n + 1} {name}" if is_numbered else name, left), "note")
+        for said, count in enumerate(line):
+            style = "faint" if not count else "good" if said == n else "bad"
+            body.put(left + width * said, n + 1, f"{count:>{width}}", style)
+    shares = {"training": run.accuracy, "test": run.test_accuracy}
+    right = ", ".join(f"{name} {percent(x)}" for name, x in shares.items() if x is not None)
+    body.put(0, len(names) + 1, f"right: {right}" if len(right) + 7 <= body.width else right)
+
+
+def draw_epochs(area: Area, scene: Scene) -> None:
+    """A perceptron: a line for each row that it has been shown, and the weights after it."""
+    run = scene.run
+    body = area.titled("each row shown so far, and the weights after it").part(x=1).scrolling()
+    ending = first_epochs(run, _LOOKS_BACK)[1]
+    start = max(run.iteration - (body.height - 2 - bool(ending)), 0)
+    headings, *lines = epoch_table(run, scene.notation, start, run.iteration)
+    lines[0][0] = "before"
+    widths = [max(map(body.measure, column)) for column in zip(headings, *lines, strict=True)]
+    gap = 1 + (sum(widths) + 2 * len(widths) <= body.width)
+    misses = [n for n, name in enumerate(headings) if name.startswith("miss")]
+    for y, line in enumerate([headings, *lines]):
+        x, moved = 0, y > 1 and any(line[n] != "0" for n in misses)
+        for n, (text, width) in enumerate(zip(line, widths, strict=True)):
+            style = "faint" if not moved else "bad" if n in misses else "note"
+            x += width + gap
+            body.put(x - gap - body.measure(text), y, text, style if moved or not y else "")
+    if ending:
+        body.put(0, len(lines) + 1, ending, "good" if run.solved else "note")

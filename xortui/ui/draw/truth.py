@@ -2,17 +2,14 @@
 
 from xortui.engine.table import GATES, Table, gate
 from xortui.explain.numbers import counted
-from xortui.ui.draw.canvas import Area, Piece, window
+from xortui.ui.draw.canvas import Area, Piece, short, window
 from xortui.ui.draw.pixels import chip
-from xortui.ui.draw.rows import short
 from xortui.ui.state.targets import Cell
 from xortui.ui.themes import SHADES
 
 Place = tuple[int, int]  # the cursor: its row, where -1 is the gates, and its column
 
 _MARGINS = 8  # the row numbers and the divider
-
-
 _MEANS = {
     "XOR": "XOR, exclusive or, is true when exactly one input is true.",
     "OR": "OR is true when at least one input is true.",
@@ -53,11 +50,10 @@ def _draw_gate(area: Area, table: Table, cursor: Place, explains: bool) -> None:
         body.put(x, 0, body.shortened(name, 5).center(5), "note")
     body.put(39, 0, f"{other.name:^3}", "faint")
     for row, ((a, b), (wanted,)) in enumerate(zip(table.inputs, table.targets, strict=True)):
-        y, words = (row + 1) * pitch, [("true" if bit else "false") for bit in (a, b, wanted)]
+        y = (row + 1) * pitch
+        body.line(0, y, [_bit(body, a), (" ", ""), _bit(body, b), (" →  ", "faint")])
         target = _bit(body, wanted, cursor[0] == row, Cell(row, 0))
-        body.line(0, y, [_bit(body, a), (" ", ""), _bit(body, b)])
-        body.put(12, y, "→", "faint")
-        body.line(15, y, [target, (f"  {words[2]}", "faint")])
+        body.line(15, y, [target, ("  true" if wanted else "  false", "faint")])
         differs = explains and other.targets[row] != (wanted,)
         body.put(40, y, f"{other.targets[row][0]:.0f}", "note" if differs else "faint")
     if explains:  # a lesson asks about these
@@ -66,25 +62,12 @@ def _draw_gate(area: Area, table: Table, cursor: Place, explains: bool) -> None:
         body.extras(4 * pitch + 2, about)
 
 
-def _widths(area: Area, table: Table) -> list[int]:
-    value = 1 if table.is_logic else 6
-    names = table.input_names + table.output_names
-    return [max(min(area.measure(name), 8), value) + 2 for name in names]
-
-
-def grid_width(area: Area, table: Table) -> int:
-    return sum(_widths(area, table)) + _MARGINS
-
-
 def _draw_grid(area: Area, table: Table, cursor: Place) -> None:
-    names, widths = table.input_names + table.output_names, _widths(area, table)
-    inputs = len(table.input_names)
+    names, inputs = table.input_names + table.output_names, len(table.input_names)
+    widths = [max(min(area.measure(name), 8), 1 if table.is_logic else 6) + 2 for name in names]
     at_row, at_output = cursor if cursor[0] >= 0 else (0, 0)
-    room = (
-        len(names)
-        if grid_width(area, table) <= area.width
-        else (area.width - _MARGINS) // max(widths)
-    )
+    spare = area.width - _MARGINS
+    room = len(names) if sum(widths) <= spare else spare // max(widths)
     columns = window(len(names), room, inputs + at_output)
     rows = window(len(table.inputs), area.height - 2, at_row)
     for y, row in enumerate(rows, 2):
@@ -99,13 +82,9 @@ def _draw_grid(area: Area, table: Table, cursor: Place) -> None:
     for column in columns:
         output, width = column - inputs, widths[column]
         x += output == 0
-        name = area.shortened(names[column], width - 2)
-        area.put(x + 1, 1, name, "note")
+        area.put(x + 1, 1, area.shortened(names[column], width - 2), "note")
         for y, row in enumerate(rows, 2):
             text, here = short(table.rows[row][column], 6), cursor == (row, output)
-            style, click = (
-                "note reverse" if here else "",
-                Cell(row, output) if output >= 0 else None,
-            )
-            area.put(x, y, f"[{text}]" if here else f" {text} ", style, click)
+            text, style = (f"[{text}]", "note reverse") if here else (f" {text} ", "")
+            area.put(x, y, text, style, Cell(row, output) if output >= 0 else None)
         x += width

@@ -10,21 +10,17 @@ from xortui.tutor.course.views import why_not
 from xortui.ui.actions.stuck import SWEEPING
 from xortui.ui.draw.bars import Control, draw_controls
 from xortui.ui.draw.canvas import Area
-from xortui.ui.draw.epochs import draw_epochs
 from xortui.ui.draw.equations import draw_equations
 from xortui.ui.draw.matrices import draw_matrices
 from xortui.ui.draw.network import draw_network
 from xortui.ui.draw.nudge import draw_nudge
 from xortui.ui.draw.plots.curve import draw_curve
-from xortui.ui.draw.plots.data import draw_data
 from xortui.ui.draw.plots.depth import draw_depth
 from xortui.ui.draw.plots.landscape import draw_slope, draw_surface
-from xortui.ui.draw.plots.maps import draw_hidden_space, draw_map
+from xortui.ui.draw.plots.maps import draw_data, draw_hidden_space, draw_map
 from xortui.ui.draw.plots.neuron import draw_neuron
 from xortui.ui.draw.plots.starts import draw_starts
-from xortui.ui.draw.results import draw_confusion, draw_results
-from xortui.ui.draw.rows import draw_rows
-from xortui.ui.draw.sums import draw_sums
+from xortui.ui.draw.rows import draw_confusion, draw_epochs, draw_results, draw_rows, draw_sums
 from xortui.ui.screens.base import Frame
 from xortui.ui.state import State
 from xortui.ui.state.scene import Scene

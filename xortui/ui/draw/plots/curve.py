@@ -23,23 +23,24 @@ def draw_curve(area: Area, run: Run, before: Run | None, log: bool) -> None:
     earlier = curves_of(before)[-1:] if before and is_comparable else []
     every = np.vstack([*curves, *earlier])
     has_line = not (setup.is_data_set or setup.test_rows or setup.network.has_steps)
-    last, top, bottom = round_up(max(every[:, 0].max(), 10)), every[:, 2].max(), 0.0
-    top = round_up(max(top, 0.6 if has_line else 0.001))
+    last = round_up(max(every[:, 0].max(), 10))
+    bottom, top = 0.0, round_up(max(every[:, 2].max(), 0.6 if has_line else 0.001))
     if log:
-        top, bottom = (10.0**n for n in _decades(every))
+        top = 10.0 ** min(math.ceil(math.log10(max(every[:, 2].max(), 1))), 308)
+        bottom = 10.0 ** math.floor(math.log10(np.clip(every[:, 1].min(), 1e-12, 0.01)))
 
     def scaled(errors: Floats | float) -> Floats:
         return np.log10(np.maximum(errors, bottom)) if log else np.asarray(errors)
 
     up = float(scaled(bottom)), float(scaled(top))
     plot = Plot(body, (0, last), up, 5)
-    plot.label_up(up[0], figure(bottom, 2))
+    marks = [(up[0], figure(bottom, 2)), (up[1], figure(top, 2))]
     line = plot.cell(0, float(scaled(LOW_ERROR)))[1]
     if has_line and line < plot.height - 1:
         plot.area.put(0, line, "╌" * plot.width, "rule")
-    plot.label_up(up[1], figure(top, 2))
-    if has_line and 0 < line < plot.height - 1:
-        plot.label_up(float(scaled(LOW_ERROR)), str(LOW_ERROR))
+        if line > 0:
+            marks.append((float(scaled(LOW_ERROR)), str(LOW_ERROR)))
+    plot.label_up(marks)
     plot.label_across([(0, "0"), (last, f"{last:,.0f}")], "iteration")
 
     def draw(points: Floats, style: str, dashed: bool = False) -> None:
@@ -58,21 +59,15 @@ def draw_curve(area: Area, run: Run, before: Run | None, log: bool) -> None:
     if run.best_test and run.history.end.iteration:
         plot.mark(run.best_test[0], float(scaled(run.best_test[1])), "▼", "good")
     iterations = np.clip(np.rint(plot.grid()[0][0]), 0, run.history.end.iteration).tolist()
-
-    def target(x: int, y: int) -> Iteration | None:
-        column, row = x - plot.area.x, y - plot.area.y
-        is_inside = 0 <= row <= plot.height and 0 <= column < plot.width
-        return Iteration(int(iterations[column])) if is_inside else None
-
-    area.canvas.elsewhere = target
+    targets = {x: Iteration(int(each)) for x, each in enumerate(iterations, plot.area.x)}
+    rows = range(body.y, body.y + body.height)
+    area.canvas.elsewhere = lambda x, y: targets.get(x) if y in rows else None
 
 
 def _headed(area: Area, run: Run, before: Run | None, log: bool) -> Area:
     """Draws the title and the curves' key, and gives what is left."""
-    aside: list[Piece] = [
-        ("L", "key", "L"),
-        (" plain scale" if log else " log scale", "faint", "L"),
-    ]
+    other = " plain scale" if log else " log scale"
+    aside: list[Piece] = [("L", "key", "L"), (other, "faint", "L")]
     if before:
         rates = {each.rate for each in before.history.before(before.iteration)}
         at = f"rate {figure(min(rates), 3)}" if len(rates) == 1 else "mixed rates"
@@ -92,8 +87,3 @@ def _headed(area: Area, run: Run, before: Run | None, log: bool) -> Area:
             x, y = 0, y + 1
         x = body.scrolling().line(x, y, pieces)
     return body.part(y=y + 1)
-
-
-def _decades(points: Floats) -> tuple[int, int]:
-    top = min(math.ceil(math.log10(max(points[:, 2].max(), 1))), 308)
-    return top, math.floor(math.log10(min(max(points[:, 1].min(), 1e-12), 0.01)))

@@ -11,11 +11,10 @@ from xortui.engine.training.cost import quick_scores
 from xortui.engine.training.measure import score
 from xortui.explain.numbers import figure
 from xortui.figures.scales import padded, round_up
-from xortui.ui.draw.canvas import Area
+from xortui.ui.draw.canvas import Area, short
 from xortui.ui.draw.pixels import levels_of, paint
 from xortui.ui.draw.plots.maps import shade_key
 from xortui.ui.draw.plots.plot import Plot, square_part
-from xortui.ui.draw.rows import short
 from xortui.ui.state.scene import Scene
 
 _REACH = 10.0
@@ -53,54 +52,38 @@ def draw_slope(area: Area, scene: Scene, nudge: float) -> None:
     else:
         caption = "▶ Downhill is to the right: press `+`."
     order = np.argsort(turn * trials)
-    trials, errors, across = (
-        turn * trials[order],
-        errors[order],
-        sorted(turn * end for end in reach),
-    )
+    trials, errors = turn * trials[order], errors[order]
+    first, last = sorted(turn * end for end in reach)
     top = round_up(max(float(errors.max()), 0.1))
     bottom = min(math.floor(errors.min() / top * 10), 8) * top / 10  # so that a valley has depth
-    plot = Plot(
-        body.part(height=body.height - body.lines_for(caption)),
-        (across[0], across[1]),
-        (bottom, top),
-        6,
-    )
-    plot.label_up(bottom, figure(bottom, 3))
-    plot.label_up(top, figure(top, 2))
-    plot.name_up("error")
-    plot.label_across([(end, short(end)) for end in across], scene.notation.symbol(parameter.old))
+    frame = body.part(height=body.height - len(body.wrap(caption)))
+    plot = Plot(frame, (first, last), (bottom, top), 6)
+    plot.label_up([(bottom, figure(bottom, 3)), (top, figure(top, 2))], "error")
+    symbol = scene.notation.symbol(parameter.old)
+    plot.label_across([(end, short(end)) for end in plot.across], symbol)
     plot.band(trials, errors, errors, "key")
     plot.mark(turn * here, run.error, "●", "note")
     body.paragraph(plot.height + 1, caption)
 
 
-def _surface_axes(scene: Scene, pinned: Parameter | None) -> tuple[Parameter, Parameter] | None:
-    parameters, first = scene.run.network.parameters, scene.weight
-    if len(parameters) < 2:
-        return None
-    following = parameters[(parameters.index(first) + 1) % len(parameters)]
-    return first, pinned if pinned and pinned != first else following
-
-
 def draw_surface(area: Area, scene: Scene, pinned: Parameter | None) -> None:
-    run, axes = scene.run, _surface_axes(scene, pinned)
+    run, parameters = scene.run, scene.run.network.parameters
     body = area.titled("error surface", [("y", "key", "y"), (" pin", "faint", "y")])
-    if axes is None:
+    if len(parameters) < 2:
         body.paragraph(0, "A surface needs two weights, and this network has one.")
         return
+    following = parameters[(parameters.index(scene.weight) + 1) % len(parameters)]
+    axes = scene.weight, pinned if pinned and pinned != scene.weight else following
     moments = [*run.history.before(run.iteration), run.now]
     moments = [*moments[:-1][:: 1 + len(moments) // 300], run.now]
     indexes = [run.network.position[each] for each in axes]
     turns = np.array([[scene.notation.signed(each.old, 1)] for each in axes])
     xs, ys = turns * np.array([np.frombuffer(each.packed_state)[indexes] for each in moments]).T
-    across, up = (_whole(padded(values, 0.1, 2.0)) for values in (xs, ys))
-    square, legend = square_part(body, 3, 1 + 3 * (body.height > 14))
-    plot = Plot(square, across, up, 3)
+    (left, right), (bottom, top) = padded(xs, 0.1, 2.0), padded(ys, 0.1, 2.0)
+    square, legend = square_part(body, 1 + 3 * (body.height > 14))
+    plot = Plot(square, (np.floor(left), np.ceil(right)), (np.floor(bottom), np.ceil(top)))
     names = [scene.notation.symbol(each.old) for each in axes]
-    plot.label_across([(end, short(end, 4)) for end in across], names[0])
-    for end in up:
-        plot.label_up(end, short(end, 3))
+    plot.label(plot.across, plot.up, names[0])
 
     columns, rows = plot.grid()
     coarse = math.ceil(math.sqrt(columns.size * rows.size / max(quick_scores(run.setup), 6)))
@@ -113,10 +96,6 @@ def draw_surface(area: Area, scene: Scene, pinned: Parameter | None) -> None:
         plot.mark(x, y, "•", "note")
     plot.mark(xs[0], ys[0], "○", "note")
     plot.mark(xs[-1], ys[-1], "●", "note")
-    end = shade_key(legend, 0, low, high)
+    end = shade_key(legend, low, high)
     legend.put(end + 1, 0, legend.shortened(f"↑{names[1]}", legend.width - end - 1), "note")
     legend.extras(2, ["From ○ to ●, with the other weights held as they are now."], "faint")
-
-
-def _whole(span: tuple[float, float]) -> tuple[float, float]:
-    return float(math.floor(span[0])), float(math.ceil(span[1]))

@@ -8,54 +8,28 @@ from numpy.typing import NDArray
 from xortui.engine.data.separability import dividing_line, high_rows, middle_of
 from xortui.engine.network import Floats
 from xortui.engine.quantities import Parameter, net
+from xortui.engine.setup import Setup
 from xortui.engine.symbolic.terms import evaluate
 from xortui.engine.table import Table
 from xortui.engine.training.measure import activity
 from xortui.explain.numbers import figure
 from xortui.figures.maps import outputs_over, plane, rows_in_plane, value_range
 from xortui.figures.scales import padded, ticks
-from xortui.ui.draw.canvas import Area
+from xortui.ui.draw.canvas import Area, Piece, short
 from xortui.ui.draw.pixels import levels_of, paint
-from xortui.ui.draw.plots.data import draw_data
 from xortui.ui.draw.plots.plot import GUTTER, Plot, input_plot, square_part
-from xortui.ui.draw.rows import short
+from xortui.ui.draw.plots.points import DIM, draw_data_points, draw_points
 from xortui.ui.state.scene import Scene
 from xortui.ui.themes import SHADES
 
 
-def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> bool:
-    """● for the rows that want a high output, ○ for a low one, ◆ (and True) if both meet."""
-    cells = np.rint(plot.rows(ys)) * 4096 + np.rint(plot.columns(xs))
-    high, low = (set(cells[chosen].tolist()) for chosen in (on, ~on))
-    for cell, row in zip(*map(np.ndarray.tolist, np.unique(cells, return_index=True)), strict=True):
-        kind = (cell in high, cell in low)
-        mark, style = ("◆", "note") if all(kind) else ("●", "plus") if kind[0] else ("○", "minus")
-        plot.mark(xs[row], ys[row], mark, f"{style} bold")
-    return bool(high & low)
-
-
-def points_key(area: Area, y: int, table: Table) -> int:
-    high, low = ("1", "0") if table.is_logic else ("high", "low")
-    pieces = [
-        ("desired ", "faint"),
-        ("○", "minus"),
-        (f" {low}  ", ""),
-        ("●", "plus"),
-        (f" {high}", ""),
-    ]
-    area.line(GUTTER + 1, y, pieces)
-    return y + 1
-
-
-def shade_key(area: Area, y: int, low: float, high: float) -> int:
+def shade_key(area: Area, low: float, high: float) -> int:
     """Returns the x after it."""
-    ends = [
-        short(float(figure(end, 2)), 5) if math.isfinite(end) else "huge" for end in (low, high)
-    ]
-    x = area.put(0, y, f"{ends[0]:>{GUTTER}} ", "faint")
-    if y < area.height:
-        paint(area.part(x, y, SHADES, 1), np.arange(SHADES))
-    return area.put(x + SHADES, y, f" {ends[1]}", "faint")
+    ends = [short(float(figure(n, 2))) if math.isfinite(n) else "huge" for n in (low, high)]
+    x = area.put(0, 0, f"{ends[0]:>{GUTTER}} ", "faint")
+    if area.height:
+        paint(area.part(x, 0, SHADES, 1), np.arange(SHADES))
+    return area.put(x + SHADES, 0, f" {ends[1]}", "faint")
 
 
 def draw_map(area: Area, scene: Scene) -> None:
@@ -68,7 +42,7 @@ def draw_map(area: Area, scene: Scene) -> None:
         draw_data(area, scene)
         return
     body = area.titled(f"map of {labels[neuron]}'s output")
-    square, legend = square_part(body, GUTTER, 1 + 4 * (body.height > 16))
+    square, legend = square_part(body, 1 + 4 * (body.height > 16))
     names = [labels[each] for each in network.inputs[:inputs]]
     plot = input_plot(square, table, names=names if inputs > 1 else [*names, ""])
     (values,) = outputs_over(run, scene.row, *plot.grid(), [neuron])
@@ -78,17 +52,15 @@ def draw_map(area: Area, scene: Scene) -> None:
         shown, (xs, ys) = rows_in_plane(table, scene.row), plane(table)
         draw_points(plot, xs[shown], ys[shown], high_rows(table, scene.output)[shown])
     legend = legend.part(x=square.x - legend.x)
-    x = shade_key(legend, 0, low, high)
-    said = (
-        f"as in row {scene.row + 1}"
-        if inputs > 2
-        else "want ○ 0  ● 1" * (is_output and table.is_logic)
-    )
+    x = shade_key(legend, low, high)
+    said = "want ○ 0  ● 1" if is_output and table.is_logic else ""
+    if inputs > 2:
+        said = f"as in row {scene.row + 1}"
     if x + 2 + legend.measure(said) <= legend.width:
         legend.put(x + 2, 0, said, "faint")
-    if is_output:
+    if is_output and area.look.paints:
         caption = "It has learned when every ● lies in blue and every ○ in orange."
-        legend.part(x=GUTTER + 1).extras(2, [caption] * area.look.paints, "faint")
+        legend.part(x=GUTTER + 1).extras(2, [caption], "faint")
 
 
 def draw_hidden_space(area: Area, scene: Scene) -> None:
@@ -99,12 +71,9 @@ def draw_hidden_space(area: Area, scene: Scene) -> None:
     xs, ys = activity(network, run.now.state, table.columns[: len(network.inputs)], pair)
     limits = np.array([network.activation(pair[0]).low, network.activation(pair[0]).high])
     across, up = (limits if np.isfinite(limits).all() else each for each in (xs, ys))
-    square, legend = square_part(body, GUTTER, 1 + 4 * (body.height > 16))
-    plot = Plot(square, padded(across, 0.02), padded(up, 0.02), GUTTER)
-    plot.label_across([(end, short(end, 4)) for end in ticks(across, 4)], labels[pair[0]])
-    plot.name_up(labels[pair[1]])
-    for end in ticks(up, GUTTER):
-        plot.label_up(end, short(end, GUTTER))
+    square, legend = square_part(body, 1 + 4 * (body.height > 16))
+    plot = Plot(square, padded(across, 0.02), padded(up, 0.02))
+    plot.label(ticks(across, 4), ticks(up, GUTTER), labels[pair[0]], labels[pair[1]])
 
     targets = table.columns[len(network.inputs) + scene.output]
     halfway = 0.5 if table.is_logic else middle_of(targets)
@@ -130,3 +99,58 @@ def _net_input_for(scene: Scene, neuron: str, output: float) -> float:
         is_below = evaluate(term, {net(neuron): middle}) < output
         low, high = (middle, high) if is_below else (low, middle)
     return low
+
+
+def draw_data(area: Area, scene: Scene) -> None:
+    """A data set's points, over the network's answer everywhere between them."""
+    draw = _draw_fit if len(scene.run.setup.table.input_names) == 1 else _draw_regions
+    draw(area, scene)
+
+
+def _draw_regions(area: Area, scene: Scene) -> None:
+    """Two quiet shades, so that both the points and the boundary stand out."""
+    run, table, output = scene.run, scene.run.setup.table, scene.output
+    high = table.classes.names[1] if table.classes else "high"
+    answer = table.output_names[output] if len(table.output_names) > 1 else high
+    body = area.titled(f"{'blue' if area.look.paints else 'dotted'} where it says {answer}")
+    square, legend = square_part(body, 1)
+    plot = input_plot(square, table)
+    says = outputs_over(run, scene.row, *plot.grid(), list(run.network.outputs))
+    is_high = _is_high(table, says, output)
+    if area.look.paints:
+        paint(plot.area, DIM + is_high)
+    else:
+        for y, row in enumerate(is_high[::2]):
+            plot.area.paste(0, y, np.where(row, ".", " ").tolist(), ["dim-plus"] * plot.width)
+    says_high = _is_high(table, np.array(run.outputs).T, output).tolist()
+    draw_data_points(plot, run.setup, output, scene.row, says_high)
+    key = legend.part(x=square.x - legend.x + 1).scrolling()
+    x = _draw_key(key, run.setup, [("o", "minus"), ("•", "plus")], [("x", "minus"), ("+", "plus")])
+    if key.width > 36:
+        key.line(x + 2, 0, [("o", "minus reverse"), ("•", "plus reverse"), (" wrong", "faint")])
+
+
+def _is_high(table: Table, outputs: Floats, output: int) -> NDArray[np.bool_]:
+    """Whether outputs, indexed [output][...], stand for this output's class or a high target."""
+    if table.classes:
+        return np.asarray(table.classes.of(outputs) == (output if len(outputs) > 1 else 1))
+    targets = table.columns[len(table.input_names) + output]
+    return np.asarray(outputs[output] > middle_of(targets))
+
+
+def _draw_fit(area: Area, scene: Scene) -> None:
+    run, table, output = scene.run, scene.run.setup.table, scene.output
+    body = area.titled(f"the network's {table.output_names[output]} for every input")
+    plot = input_plot(body.part(height=body.height - 1), table, output)
+    xs = plot.grid(across=2)[0][0]
+    (ys,) = outputs_over(run, scene.row, xs, xs, [run.network.outputs[output]])
+    plot.band(xs, ys, ys, "key")
+    draw_data_points(plot, run.setup, output, scene.row)
+    _draw_key(body.part(1, body.height - 1), run.setup, [("•", "plus")], [("+", "minus")])
+
+
+def _draw_key(area: Area, setup: Setup, training: list[Piece], test: list[Piece]) -> int:
+    pieces = [*training, (" training  ", "faint")]
+    if setup.test_rows:
+        pieces += [*test, (" test", "faint")]
+    return area.scrolling().line(0, 0, pieces)

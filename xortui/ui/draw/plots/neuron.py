@@ -11,16 +11,15 @@ from xortui.explain.numbers import figure
 from xortui.figures.scales import padded, round_up
 from xortui.ui.draw.canvas import Area
 from xortui.ui.draw.plots.plot import Plot
-from xortui.ui.draw.rows import short
 from xortui.ui.state.scene import Scene
+
+_SLOPE = "The slope is how far the output moves for each unit that the net input moves."
 
 
 def draw_neuron(area: Area, scene: Scene) -> None:
     network, values = scene.run.network, scene.worked.values
-    neuron = (
-        scene.subject if scene.subject in network.hidden + network.outputs else scene.weight.neuron
-    )
-    assert isinstance(neuron, str)
+    neurons = network.hidden + network.outputs
+    neuron = next((each for each in neurons if each == scene.subject), scene.weight.neuron)
     body = area.titled(f"inside {scene.notation.labels[neuron]}")
     here, height, slope = values[net(neuron)], values[out(neuron)], slope_of(scene.worked, neuron)
     is_known = scene.is_known(out(neuron)) and math.isfinite(here)
@@ -28,32 +27,21 @@ def draw_neuron(area: Area, scene: Scene) -> None:
     xs = np.linspace(-reach, reach, 61)
     curve = network.activation(neuron).output(net(neuron))
     ys = np.array([evaluate(curve, {net(neuron): x}) for x in xs.tolist()])
-    low, high = float(np.floor(ys.min())), float(np.ceil(ys.max()))
-    plot = Plot(
-        body.part(height=min(body.height - 1, max(body.width // 4 + 3, 10))),
-        (-reach, reach),
-        padded(np.array([low, high]), 0),
-        3,
-    )
-    for end in (low, high):
-        plot.label_up(end, short(end, 3))
-    plot.name_up("out")
+    ends = float(np.floor(ys.min())), float(np.ceil(ys.max()))
+    frame = body.part(height=min(body.height - 1, max(body.width // 4 + 3, 10)))
+    plot = Plot(frame, (-reach, reach), padded(np.array(ends), 0))
     at = f"net {figure(here, 3)}" if scene.is_known(net(neuron)) else "net"
-    plot.label_across([(end, short(end, 4)) for end in plot.across], at)
+    plot.label(plot.across, ends, at, "out")
     plot.band(xs, ys, ys, "faint")
     if not is_known:
         return
-    span = np.array([here - reach / 3, here + reach / 3]).clip(-reach, reach)
-    tangent = height + slope * (span - here)
-    has_slope = scene.staging.shows("tangent")
-    if has_slope:
+    pieces = [(f"out {figure(height, 3)}", "out")]
+    if scene.staging.shows("tangent"):
+        span = np.array([here - reach / 3, here + reach / 3]).clip(-reach, reach)
+        tangent = height + slope * (span - here)
         plot.band(span, tangent, tangent, "net")
+        pieces.append((f"  slope {figure(slope, 3)}", "net"))
+        if not scene.is_secret(delta(neuron)):
+            body.part(x=4).extras(plot.height + 3, [_SLOPE], "faint")
     plot.mark(here, height, "●", "out")
-    pieces = [(f"out {figure(height, 3)}", "out"), ("  ", ""), (f"slope {figure(slope, 3)}", "net")]
-    pieces = pieces if has_slope else pieces[:1]
-    body.scrolling().line(
-        max((body.width + 3 - body.span(pieces)) // 2, 0), plot.height + 1, pieces
-    )
-    about = ["The slope is how far the output moves for each unit that the net input moves."]
-    if has_slope and not scene.is_secret(delta(neuron)):
-        body.part(x=4).extras(plot.height + 3, about, "faint")
+    body.scrolling().line(max((body.width + 3 - body.span(pieces)) // 2, 0), frame.height, pieces)

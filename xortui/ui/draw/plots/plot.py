@@ -9,9 +9,8 @@ from xortui.engine.network import Floats
 from xortui.engine.table import FEW_ROWS, Table
 from xortui.figures.maps import plane
 from xortui.figures.scales import Range, padded, ticks
-from xortui.ui.draw.canvas import Area
-from xortui.ui.draw.pixels import blank_dots, ink
-from xortui.ui.draw.rows import short
+from xortui.ui.draw.canvas import Area, short
+from xortui.ui.draw.pixels import ink
 
 GUTTER = 3
 _BARS = " ▁▂▃▄▅▆▇█"
@@ -20,7 +19,7 @@ _BARS = " ▁▂▃▄▅▆▇█"
 class Plot:
     """The first cell's centre is at the start of each span, and the last cell's at its end."""
 
-    def __init__(self, area: Area, across: Range, up: Range, gutter: int) -> None:
+    def __init__(self, area: Area, across: Range, up: Range, gutter: int = GUTTER) -> None:
         self.frame, self.across, self.up, self.gutter = area, across, up, gutter
         self.area = area.part(gutter + 1, 0, height=area.height - 1)
         self.width, self.height = self.area.width, self.area.height
@@ -29,12 +28,10 @@ class Plot:
         area.put(gutter, self.height, "└" + "─" * self.width, "rule")
 
     def columns(self, x: Floats | float) -> Floats:
-        share = (np.asarray(x, dtype=float) - self.across[0]) / (self.across[1] - self.across[0])
-        return _bounded(share * (self.width - 1))
+        return _placed(x, *self.across, self.width)
 
     def rows(self, y: Floats | float) -> Floats:
-        share = (self.up[1] - np.asarray(y, dtype=float)) / (self.up[1] - self.up[0])
-        return _bounded(share * (self.height - 1))
+        return _placed(y, *self.up[::-1], self.height)
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         return round(float(self.columns(x))), round(float(self.rows(y)))
@@ -47,14 +44,18 @@ class Plot:
         xs = x0 + (x1 - x0) * columns / max(self.width - 1, 1)
         return xs[None, :], (y1 - (y1 - y0) * rows / max(self.height - 1, 1))[:, None]
 
-    def label_up(self, y: float, text: str, style: str = "faint") -> None:
-        row = max(0, min(self.cell(0, y)[1], self.height - 1))  # an overflow is off any scale
-        self.frame.put(0, row, self.frame.shortened(text, self.gutter).rjust(self.gutter), style)
-        self.frame.put(self.gutter, row, "┤", "rule")
+    def label(self, across: Range, up: Range, name_across: str, name_up: str = "") -> None:
+        """Names both axes, and marks two values on each."""
+        self.label_across([(end, short(end, 4)) for end in across], name_across)
+        self.label_up([(end, short(end, self.gutter)) for end in up], name_up)
 
-    def name_up(self, text: str) -> None:
-        text = self.frame.shortened(text, self.gutter)
-        self.frame.put(self.gutter - self.frame.measure(text), self.height // 2, text, "note")
+    def label_up(self, marks: Sequence[tuple[float, str]], name: str = "") -> None:
+        name = self.frame.shortened(name, self.gutter)
+        self.frame.put(self.gutter - self.frame.measure(name), self.height // 2, name, "note")
+        for y, text in marks:
+            row = max(0, min(self.cell(0, y)[1], self.height - 1))  # an overflow is off any scale
+            text = self.frame.shortened(text, self.gutter).rjust(self.gutter)
+            self.frame.line(0, row, [(text, "faint"), ("┤", "rule")])
 
     def label_across(self, marks: Sequence[tuple[float, str]], name: str) -> None:
         """Marks on the axis itself, which saves a row, with the axis's name between them."""
@@ -65,9 +66,8 @@ class Plot:
         start, room = edges[1], edges[2] + self.gutter + 1 - edges[1]
         if room > 3:
             name = f" {self.frame.shortened(name, room - 2)} "
-            self.frame.put(
-                start + (room - self.frame.measure(name)) // 2, self.height, name, "note"
-            )
+            start += (room - self.frame.measure(name)) // 2
+            self.frame.put(start, self.height, name, "note")
 
     def mark(self, x: float, y: float, text: str, style: str) -> None:
         """One character, on whatever shade is there."""
@@ -97,8 +97,9 @@ class Plot:
 
     def straight(self, weights: Sequence[float], style: str) -> None:
         """The line where a·x + b·y + c is zero."""
-        (xs, ys), (a, b, c), dots = self.grid(2, 4), weights, blank_dots(self.area)
+        (xs, ys), (a, b, c) = self.grid(2, 4), weights
         side = a * xs + b * ys + c > 0
+        dots = np.zeros_like(side)
         dots[1:, 1:] = (side[1:, 1:] != side[:-1, 1:]) | (side[1:, 1:] != side[1:, :-1])
         ink(self.area, dots, style)
 
@@ -109,18 +110,15 @@ def input_plot(area: Area, table: Table, output: int = 0, names: Sequence[str] =
     across, up, *_ = *(names or table.input_names), table.output_names[output]
     inset = max((area.height - 1) // 7, 1) if len(xs) <= FEW_ROWS else 0.5  # rows round the points
     margin = inset / max(area.height - 2 - 2 * inset, 1)
-    plot = Plot(area, padded(xs, margin), padded(ys, margin), GUTTER)
-    ends = ticks(xs, 4) if xs.min() < xs.max() else plot.across
-    plot.label_across([(end, short(end, 4)) for end in ends], across)
-    plot.name_up(up)
-    for end in ticks(ys, GUTTER):
-        plot.label_up(end, short(end, GUTTER))
+    plot = Plot(area, padded(xs, margin), padded(ys, margin))
+    plot.label(ticks(xs, 4) if xs.min() < xs.max() else plot.across, ticks(ys, GUTTER), across, up)
     return plot
 
 
-def _bounded(cells: Floats) -> Floats:
+def _placed(values: Floats | float, first: float, last: float, cells: int) -> Floats:
     """Far off the plot is as good as infinitely far, and can be rounded."""
-    return np.asarray(np.fmin(np.fmax(cells, -1e6), 1e6))
+    share = (np.asarray(values, dtype=float) - first) / (last - first)
+    return np.asarray(np.fmin(np.fmax(share * (cells - 1), -1e6), 1e6))
 
 
 def draw_bars(area: Area, shares: Sequence[float], wide: int = 1) -> None:
@@ -131,8 +129,8 @@ def draw_bars(area: Area, shares: Sequence[float], wide: int = 1) -> None:
         area.put(0, y, "".join(_BARS[max(0, min(n - floor, 8))] * wide for n in eighths), "key")
 
 
-def square_part(area: Area, gutter: int, legend_rows: int) -> tuple[Area, Area]:
+def square_part(area: Area, legend_rows: int) -> tuple[Area, Area]:
     """Splits an area into a plot that looks square and the rows below it."""
-    height = max(min(area.height - legend_rows, (area.width - gutter + 1) // 2), 3)
-    width = min(gutter + 1 + 2 * height, area.width)
+    height = max(min(area.height - legend_rows, (area.width - GUTTER + 1) // 2), 3)
+    width = min(GUTTER + 1 + 2 * height, area.width)
     return area.part((area.width - width) // 2, 0, width, height), area.part(y=height)

@@ -1,19 +1,59 @@
 """A table's rows as points, and whether one straight line separates them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
 
 from xortui.engine.data.separability import dividing_line, high_rows
 from xortui.engine.network import Floats
 from xortui.engine.setup import Setup
 from xortui.engine.table import Table, gate
+from xortui.figures.maps import plane
 from xortui.ui.draw.canvas import Area
-from xortui.ui.draw.plots.data import draw_data_points
-from xortui.ui.draw.plots.maps import draw_points, points_key
-from xortui.ui.draw.plots.plot import GUTTER, input_plot, square_part
-from xortui.ui.state.targets import Gate
+from xortui.ui.draw.plots.plot import GUTTER, Plot, input_plot, square_part
+from xortui.ui.state.targets import Gate, Row
+from xortui.ui.themes import SHADES
 
+DIM = SHADES // 2 - 1  # this shade and the next are the quietest two
+_MARKS = {"training": "o•", "test": "x+"}  # for a low target, then a high one
 _WITH_FEATURES = "Given the extra features, one neuron can."
+
+
+def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> bool:
+    """● for the rows that want a high output, ○ for a low one, ◆ (and True) if both meet."""
+    cells = np.rint(plot.rows(ys)) * 4096 + np.rint(plot.columns(xs))
+    high, low = (set(cells[chosen].tolist()) for chosen in (on, ~on))
+    for cell, row in zip(*map(np.ndarray.tolist, np.unique(cells, return_index=True)), strict=True):
+        kind = (cell in high, cell in low)
+        mark, style = ("◆", "note") if all(kind) else ("●", "plus") if kind[0] else ("○", "minus")
+        plot.mark(xs[row], ys[row], mark, f"{style} bold")
+    return bool(high & low)
+
+
+def draw_data_points(
+    plot: Plot, setup: Setup, output: int, chosen: int = -1, says_high: Sequence[bool] = ()
+) -> None:
+    """Of the points in one cell, the chosen one is shown, or a wrong one, or a training point."""
+    table, area, is_test = setup.table, plot.area, set(setup.test_rows)
+    xs, ys = plane(table, output)
+    columns, lines = (np.rint(at).astype(int).tolist() for at in (plot.columns(xs), plot.rows(ys)))
+    is_fit, is_high = len(table.input_names) == 1, high_rows(table, output).tolist()
+    wrong = {row for row, says in enumerate(says_high) if says != is_high[row]}
+    order = sorted(range(len(xs)), key=lambda n: (n == chosen, n in wrong, n not in is_test))
+    cells = {(columns[row], lines[row]): row for row in order}
+    for (x, y), row in cells.items():
+        mark = _MARKS["test" if row in is_test else "training"][is_fit or is_high[row]]
+        style = "minus" if (row in is_test if is_fit else not is_high[row]) else "plus"
+        if row == chosen:
+            style = "note reverse"
+        elif row in wrong:
+            style += " reverse"
+        elif says_high and area.look.paints:
+            style = f"pale-{style} on shade{DIM + is_high[row]}"
+        area.put(x, y, mark, style, Row(row))
 
 
 @lru_cache(maxsize=32)
@@ -28,7 +68,7 @@ def draw_separation(area: Area, setup: Setup, output: int, explains: bool = True
     on, line, y = high_rows(table, output), _line(table, output), 0
     kind = ("threshold", "straight line", "flat plane")[min(inputs, 3) - 1]
     kinds = "the 1s from the 0s" if table.is_logic else "high from low"
-    square = square_part(body.part(y=1), GUTTER, 4 + 2 * (body.height > 15) * table.is_logic)[0]
+    square = square_part(body.part(y=1), 4 + 2 * (body.height > 15) * table.is_logic)[0]
     if setup.is_data_set and inputs <= 2:
         draw_data_points(input_plot(square, table, output), setup, output)
         y = square.height + 2
@@ -37,22 +77,21 @@ def draw_separation(area: Area, setup: Setup, output: int, explains: bool = True
         if line is not None:
             plot.straight(line.tolist(), "good")
         draw_points(plot, table.columns[0], table.columns[1], on)
-        y = points_key(body, square.height + 1, table) + 1
+        high, low = ("1", "0") if table.is_logic else ("high", "low")
+        key = [("○", "minus"), (f" {low}  ", ""), ("●", "plus"), (f" {high}", "")]
+        body.line(GUTTER + 1, square.height + 1, [("desired ", "faint"), *key])
+        y = square.height + 3
     if setup.is_data_set and not table.classes:
         body.paragraph(y, "The targets are amounts to fit, not classes to separate.")
     elif on.all() or not on.any():
         body.paragraph(y, "All rows want the same, so there is nothing to separate.")
     elif line is None:
+        y = body.paragraph(y, f"No {kind} separates {kinds}.", "bad")
         has_help = _line(setup.prepared, output) is not None
-        body.extras(
-            body.paragraph(y, f"No {kind} separates {kinds}.", "bad"),
-            [_WITH_FEATURES if has_help else "One neuron cannot learn it."] * explains,
-        )
+        body.extras(y, [_WITH_FEATURES if has_help else "One neuron cannot learn it."] * explains)
     else:
-        body.extras(
-            body.paragraph(y, f"One {kind} separates {kinds}.", "good"),
-            ["One neuron with a bias can learn it."] * explains,
-        )
+        y = body.paragraph(y, f"One {kind} separates {kinds}.", "good")
+        body.extras(y, ["One neuron with a bias can learn it."] * explains)
 
 
 def draw_all_gates(area: Area, table: Table) -> None:
@@ -61,28 +100,16 @@ def draw_all_gates(area: Area, table: Table) -> None:
     gates = [gate(outputs) for outputs in product((0, 1), repeat=4)]
     hard = sum(_line(each, 0) is None for each in gates)
     body = area.titled(f"all 16 gates: only {hard} have no line")
-    width = body.width // 8
     for n, each in enumerate(gates):
-        x, y, click = (
-            n % 8 * width + 1,
-            n // 8 * (4 + (body.height > 10)) + (body.height > 8),
-            Gate(tuple(wanted for (wanted,) in each.targets)),
-        )
+        x = n % 8 * (body.width // 8) + 1
+        y = n // 8 * (4 + (body.height > 10)) + (body.height > 8)
+        click = Gate(tuple(wanted for (wanted,) in each.targets))
         for (a, b), (wanted,) in zip(each.inputs, each.targets, strict=True):
-            body.put(
-                x + 3 * int(a),
-                y + 1 - int(b),
-                "●" if wanted else "○",
-                "plus" if wanted else "minus",
-                click,
-            )
+            mark, style = ("●", "plus") if wanted else ("○", "minus")
+            body.put(x + 3 * int(a), y + 1 - int(b), mark, style, click)
         name = "" if each.name == "own gate" else each.name
-        here = each.targets == table.targets
-        label = f"[{name or 'yours'}]" if here else f" {name}"
-        body.put(
-            x - 1,
-            y + 2,
-            label,
-            ("bad" if _line(each, 0) is None else "note") + " reverse" * here,
-            click,
-        )
+        tone = "bad" if _line(each, 0) is None else "note"
+        if each.targets == table.targets:
+            body.put(x - 1, y + 2, f"[{name or 'yours'}]", f"{tone} reverse", click)
+        else:
+            body.put(x - 1, y + 2, f" {name}", tone, click)
