@@ -45,7 +45,7 @@ def feedback_page(own: Course, student: Student, files: list[Progress], marked: 
                 parts.append(
                     f"<section><p><b>{number}.</b> {wording(step)} {earned}</p>{said}</section>"
                 )
-    return document(f"Feedback: {own.title}", parts)
+    return document(f"Feedback: {own.title}", map(str.encode, parts))
 
 
 def _remarks(

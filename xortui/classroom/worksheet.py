@@ -36,11 +36,11 @@ ol { margin: 0 }
 """
 
 
-def document(title: str, sheets: Iterable[str]) -> bytes:
+def document(title: str, sheets: Iterable[bytes]) -> bytes:
     """A self-contained HTML file, in which each sheet starts a new page."""
     head = f'<meta charset="utf-8"><title>{as_html(title)}</title><style>{_STYLE}</style>'
-    body = "\n".join(sheets)
-    return f"<!DOCTYPE html>\n<html><head>{head}</head><body>\n{body}\n</body></html>\n".encode()
+    opening = f"<!DOCTYPE html>\n<html><head>{head}</head><body>".encode()
+    return b"\n".join([opening, *sheets, b"</body></html>\n"])
 
 
 def sheets(lab: Course, student: Student, lab_file: Path) -> tuple[str, str]:

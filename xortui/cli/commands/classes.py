@@ -72,7 +72,7 @@ def worksheet_command(
     made = []
     with progress("drawing") as report:
         for pair in shared_out(partial(sheets, lab, lab_file=lab_file), roster):
-            made.append(pair)
+            made.append([sheet.encode() for sheet in pair])  # half the memory of text
             report(len(made) / len(roster))
     for folder, pages in zip(folders, zip(*made, strict=True), strict=True):
         for name, page in zip(names, pages, strict=True):

@@ -24,10 +24,8 @@ def spacing(run: Run) -> int:
 def history(run: Run) -> str:
     setup, parameters, end = run.setup, run.network.parameters, run.iteration
     wanted = sorted({*range(0, end, spacing(run)), *(each.iteration for each in run.edits), end})
-    lines = [
-        ["iteration", "error", "solved", "rate", "next_row", *(str(p.new) for p in parameters)]
-    ]
-    lines[0] += ["test_error"] * bool(setup.test_rows)
+    head = ["iteration", "error", "solved", "rate", "next_row", *(str(p.new) for p in parameters)]
+    lines = [",".join([*head, "test_error"] if setup.test_rows else head)]
     done = 0
     while done < len(wanted):
         moment = run.go_to(start := wanted[done]).now
@@ -43,6 +41,6 @@ def history(run: Run) -> str:
         for step, error, is_solved, state in zip(steps, errors, solved, numbers, strict=True):
             row = "all" if setup.whole_table else " ".join(map(str, rows[step] + 1))
             cells = (start + step, float(error), int(is_solved), moment.rate)
-            lines.append([*map(repr, cells), row, *map(repr, state.tolist())])
+            lines.append(",".join([*map(repr, cells), row, *map(repr, state.tolist())]))
         done += len(steps)
-    return "".join(",".join(line) + "\n" for line in lines)
+    return "\n".join([*lines, ""])
