@@ -46,15 +46,10 @@ def main(count, folder):
         course = lab.for_student(student)
         progress = work_through(course, slip)
         write_handin(handin_path(course, student, handins), course, student, progress)
+    marking = [handins, "-o", folder / "gradebook.csv"]
     commands = {
-        "mark": [handins, "-o", folder / "gradebook.csv"],
-        "mark --feedback": [
-            handins,
-            "-o",
-            folder / "gradebook.csv",
-            "--feedback",
-            folder / "pages",
-        ],
+        "mark": marking,
+        "mark --feedback": [*marking, "--feedback", folder / "pages"],
         "worksheet": ["--students", roster, "-o", folder / "handouts"],
     }
     for name, arguments in commands.items():

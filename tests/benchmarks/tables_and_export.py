@@ -1,11 +1,14 @@
-"""Times `xortui table` and `xortui export` as whole commands, on small, large and refused input."""
+"""Times whole commands on small, large and refused input, and at ten times the usual size."""
 
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from xortui.files.lesson_files import EXAMPLE_LAB
 
 
 def timed(folder, *arguments):
@@ -15,6 +18,12 @@ def timed(folder, *arguments):
         done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         times.append(time.perf_counter() - start)
     print(f"{min(times):6.2f} s  exit {done.returncode}  {' '.join(arguments)}")
+
+
+def tenfold_lab():
+    head, start, rest = EXAMPLE_LAB.read_text("utf-8").partition("[[lessons]]")
+    ids = re.compile(r'(?<=\[\[lessons\]\]\nid = ")')
+    return head + "".join(ids.sub(f"part-{n}-", start + rest) for n in range(10))
 
 
 def main():
@@ -38,6 +47,11 @@ def main():
         for setup in ([], ["largest.csv", "--layers", "8-8-8-8-8-8-8-8"]):
             for format in ("numpy", "csv", "latex"):
                 timed(folder, "export", *setup, "--to", format)
+        Path(folder, "tenfold.toml").write_text(tenfold_lab(), "utf-8")
+        timed(folder, "lab", "tenfold.toml")
+        for command in ("train", "why --rate 0.001", "export --to csv"):
+            timed(folder, *command.split(), "--iterations", "200000")
+        timed(folder, "sweep", "--runs", "10000")
 
 
 if __name__ == "__main__":

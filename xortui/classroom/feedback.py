@@ -42,9 +42,8 @@ def feedback_page(own: Course, student: Student, files: list[Progress], marked: 
             if step.goal.earns_mark:
                 earned = f"<i>[{marked.earned.get(step.key, 0)} of {step.marks:g}]</i>"
                 said = "".join(_remarks(step, answers.get(step.key, {}), marked, lesson.title))
-                parts.append(
-                    f"<section><p><b>{number}.</b> {wording(step)} {earned}</p>{said}</section>"
-                )
+                asked = f"<p><b>{number}.</b> {wording(step)} {earned}</p>"
+                parts.append(f"<section>{asked}{said}</section>")
     return document(f"Feedback: {own.title}", map(str.encode, parts))
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Collection, Sequence
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,20 +12,11 @@ from msgspec.structs import replace
 from xortui.classroom.collecting import Found, collect
 from xortui.classroom.feedback import feedback_page
 from xortui.classroom.handin import work_in
-from xortui.classroom.marking import (
-    Marked,
-    chaotic_steps,
-    mark,
-    marked_steps,
-    on_other_numbers,
-    out_of,
-)
+from xortui.classroom.marking import Marked, doubts, mark, marked_steps, out_of
 from xortui.classroom.processes import shared_out
 from xortui.classroom.roster import Student
 from xortui.engine.errors import quoted
 from xortui.explain.spelling import printable
-from xortui.tutor.course.records.progress import Progress
-from xortui.tutor.course.records.revisions import REMOVED
 from xortui.tutor.course.records.students import student_id
 from xortui.tutor.course.steps import Course
 
@@ -43,8 +34,8 @@ class Entry(Struct, frozen=True):
 
 class Gradebook(Struct, frozen=True):
     lab: Course
-    entries: tuple[Entry, ...]
-    unmarked: tuple[str, ...]  # for each file that was not marked, why
+    entries: list[Entry]
+    unmarked: list[str]  # for each file that was not marked, why
 
     @property
     def marks(self) -> list[Marked]:
@@ -69,7 +60,7 @@ def mark_class(
         is_listed = not roster or student_id(entry.student.id) in listed
         entries.append(entry if is_listed else replace(entry, notes=(_NOT_LISTED, *entry.notes)))
         report(len(entries) / len(jobs))
-    return Gradebook(lab, tuple(entries), tuple(unmarked))
+    return Gradebook(lab, entries, unmarked)
 
 
 def _entry(lab: Course, with_feedback: bool, job: tuple[Student, Found]) -> Entry:
@@ -81,30 +72,7 @@ def _entry(lab: Course, with_feedback: bool, job: tuple[Student, Found]) -> Entr
     marked = mark(own, *files)
     page = feedback_page(own, student, files, marked) if with_feedback else b""
     names = "; ".join(name for name, _ in found)
-    return Entry(student, marked, names, tuple(_notes(own, files, marked)), page)
-
-
-def _notes(own: Course, files: list[Progress], marked: Marked) -> list[str]:
-    """What the instructor may want to look into."""
-    work = reduce(Progress.merged_with, files)
-
-    def named(keys: Collection[str]) -> str:
-        return " ".join(step.key for step in own.steps if step.key in keys)
-
-    changed, chaotic = named(work.changed), named(chaotic_steps(own, work, marked))
-    removed = printable(" ".join(key.partition(REMOVED)[0] for key in work.removed))
-    notes = {
-        f"merged from {len(files)} files": any(each != files[0] for each in files),
-        "made when the lab had other tasks": work.lab_changed,
-        f"task changed or added after the student began: {changed}": changed,
-        f"has work on a task that was removed or replaced: the former {removed}": removed,
-        "made on other numbers: by another student or another version of xortui": (
-            on_other_numbers(own, work)
-        ),
-        f"evidence fails for {named(marked.unproved)}": marked.unproved,
-        f"chaotic, so the student may have seen other numbers: {chaotic}": chaotic,
-    }
-    return [note for note, applies in notes.items() if applies]
+    return Entry(student, marked, names, doubts(own, files, marked), page)
 
 
 def as_csv(book: Gradebook) -> bytes:
@@ -144,9 +112,8 @@ def for_site(book: Gradebook, site: str) -> tuple[bytes, list[str]]:
 
 def _known_to_canvas(student: Student) -> list[str]:
     """`ID` is Canvas's own number, so any other roster's id could name the wrong student there."""
-    is_export = {"ID", "Section"} <= student.cells.keys() and any(
-        heading in student.cells for heading in ("Student", "LastName")
-    )
+    headings = student.cells.keys()
+    is_export = headings >= {"ID", "Section"} and headings & {"Student", "LastName"}
     heading = student.id_heading if student.id_heading == "SIS User ID" else "SIS Login ID"
     known = student.cells if is_export else {heading: student.id}
     return [student.name or student.id, *(known.get(each, "") for each in _CANVAS[1:])]

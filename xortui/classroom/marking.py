@@ -1,18 +1,21 @@
 """Marks a student's work by judging every answer and every network afresh."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import reduce
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from xortui.engine.errors import InputError
+from xortui.explain.spelling import printable
 from xortui.tutor.course.answers import judged
 from xortui.tutor.course.chaos import ends_by_chance, starts_chaotically
 from xortui.tutor.course.questions import DIRECTIONS, Response, picked_option
 from xortui.tutor.course.records.evidence import SubmittedNetwork
 from xortui.tutor.course.records.progress import Progress
+from xortui.tutor.course.records.revisions import REMOVED
 from xortui.tutor.course.starting_networks import StartingNetwork
 from xortui.tutor.course.steps import Course, LessonStep
 from xortui.tutor.judging.mistakes import MISTAKES
@@ -136,7 +139,29 @@ def on_other_numbers(course: Course, progress: Progress) -> bool:
     )
 
 
-def chaotic_steps(course: Course, progress: Progress, marked: Marked) -> set[str]:
+def doubts(own: Course, files: list[Progress], marked: Marked) -> tuple[str, ...]:
+    """What the instructor may want to look into."""
+    work = reduce(Progress.merged_with, files)
+
+    def named(keys: Collection[str]) -> str:
+        return " ".join(step.key for step in own.steps if step.key in keys)
+
+    changed, chaotic = named(work.changed), named(_chaotic_steps(own, work, marked))
+    removed = printable(" ".join(key.partition(REMOVED)[0] for key in work.removed))
+    is_foreign = on_other_numbers(own, work)
+    notes = {
+        f"merged from {len(files)} files": any(each != files[0] for each in files),
+        "made when the lab had other tasks": work.lab_changed,
+        f"task changed or added after the student began: {changed}": changed,
+        f"has work on a task that was removed or replaced: the former {removed}": removed,
+        "made on other numbers: by another student or another version of xortui": is_foreign,
+        f"evidence fails for {named(marked.unproved)}": marked.unproved,
+        f"chaotic, so the student may have seen other numbers: {chaotic}": chaotic,
+    }
+    return tuple(note for note, applies in notes.items() if applies)
+
+
+def _chaotic_steps(course: Course, progress: Progress, marked: Marked) -> set[str]:
     """The steps on which the student's machine may have trained to other numbers than ours."""
     keys = {key for key, origin in _asked_on(course, progress) if starts_chaotically(origin)}
     for step, found in _submitted(course, progress):

@@ -29,9 +29,8 @@ _NAME_HEADERS = (
     r"(last|family|sur)name|last",
 )
 _STAFF = re.compile(
-    r"instructor|(editing|non-editing )?teacher|ta|teaching assistant|reader|grader|observer"
-    r"|designer|manager",
-    re.IGNORECASE,
+    r"(?i)instructor|(editing|non-editing )?teacher|ta|teaching assistant|reader|grader|observer"
+    r"|designer|manager"
 )
 _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 
@@ -57,9 +56,8 @@ def _lines(text: str) -> list[Line]:
     """The cells of each line that has any, split by the separator that most lines hold."""
 
     def split(separator: str) -> list[Line]:
-        reader = csv.reader(
-            io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True
-        )
+        source = io.StringIO(f"{text}\n{_END}", newline="")
+        reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
         lines, number = [], 1
         for cells in reader:
             if cells == [_END]:
@@ -107,10 +105,8 @@ def _students(lines: list[Line], id_column: str | None) -> list[Student]:
             key = _checked_id(typed)
         if key in students:
             raise InputError(f"lines {students[key][0]} and {number} have one id, {quoted(typed)}.")
-        students[key] = (
-            number,
-            Student(typed, name, dict(zip(header, cells, strict=False)), _cell(header, ids)),
-        )
+        by_heading = dict(zip(header, cells, strict=False))
+        students[key] = number, Student(typed, name, by_heading, _cell(header, ids))
     if not students:
         raise InputError("it lists no students.")
     return [student for _, student in students.values()]
@@ -146,11 +142,7 @@ def _layout(
                     "Name the one that students will type with --id-column."
                 )
             if ids:
-                full, first, last = (
-                    [n for n in _columns(header, each) if n != ids[0]][:1] for each in _NAME_HEADERS
-                )
-                names = first + last if first and last else full or first + last
-                return header, ids[0], names, body
+                return header, ids[0], _name_columns(header, ids[0]), body
     if id_column is not None:
         raise InputError(f"no column is headed {quoted(id_column)}.")
     # With no header known, only ids that hold a digit can be told from a heading or a name.
@@ -162,6 +154,11 @@ def _layout(
         )
     ids = columns or [0]
     return [], ids[0], [n for n in range(3) if n != ids[0]], lines
+
+
+def _name_columns(header: list[str], ids: int) -> list[int]:
+    full, first, last = ([n for n in _columns(header, e) if n != ids][:1] for e in _NAME_HEADERS)
+    return first + last if first and last else full or first + last
 
 
 def _is_title(lines: list[Line], index: int) -> bool:

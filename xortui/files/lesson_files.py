@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import FieldInfo, replace
+from msgspec.structs import FieldInfo, asdict, replace
 
 from xortui.engine.errors import InputError, naming, quoted, unknown
 from xortui.engine.setup import CHOICES, typed
@@ -193,9 +193,7 @@ def _lesson(lesson: _Lesson, file: _File, folder: Path) -> Lesson:
     for n, step in enumerate(steps):
         recipe = replace(step.origin.recipe, requirements=tuple(needs[step.origin.recipe.step_key]))
         steps[n] = replace(step, origin=replace(step.origin, recipe=recipe))
-    return Lesson(
-        lesson.id, lesson.title, lesson.minutes, tuple(steps), lesson.about, lesson.optional
-    )
+    return Lesson(**{**asdict(lesson), "steps": tuple(steps)})
 
 
 def _requirements(step: LessonStep) -> Iterator[Requirement]:

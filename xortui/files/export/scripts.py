@@ -5,9 +5,9 @@ A user's text appears in comments alone, escaped by `ascii`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from inspect import getsource, signature
-from textwrap import wrap
-from typing import Any
+from textwrap import fill
 
 from xortui.engine import backprop
 from xortui.engine.backprop import UPDATE, Equations
@@ -34,13 +34,11 @@ from xortui.engine.training import random_numbers
 from xortui.engine.training.loop import trace
 from xortui.engine.training.row_order import ORDERS
 
-# Where PyTorch has its own, autograd needs it: the engine's forms have the right values, but
+# Autograd needs PyTorch's own sigmoid and cross-entropy. The engine's have the right values, but
 # differentiating them gives NaN on overflow and a wrong slope at a net input of exactly 0.
-_TORCH_FUNCTIONS = {"σ": "sigmoid"}
-_TORCH_LOSSES = {
-    "cross-entropy": "torch.nn.functional.binary_cross_entropy_with_logits(\n"
-    '        net{last}, desired, reduction="none"\n    )',
-}
+_TORCH_CROSS_ENTROPY = """torch.nn.functional.binary_cross_entropy_with_logits(
+        net{last}, desired, reduction="none"
+    )"""
 
 
 def script(run: Run, library: str) -> str:
@@ -59,17 +57,11 @@ def script(run: Run, library: str) -> str:
 
 def _opening(setup: Setup, is_torch: bool) -> str:
     # No user's text here: Python would obey "coding: ..." in a comment on the first two lines.
-    return f'''\
-"""Reproduces a run of xortui: a {setup.shape} network learns a table."""
-
-import itertools
-
-import numpy as np
-''' + (
-        "import torch\n\ntorch.set_default_dtype(torch.float64)"
-        if is_torch
-        else '\nnp.seterr(over="ignore")  # a huge exp() may become infinity'
-    )
+    about = f'"""Reproduces a run of xortui: a {setup.shape} network learns a table."""'
+    rest = '\nnp.seterr(over="ignore")  # a huge exp() may become infinity'
+    if is_torch:
+        rest = "import torch\n\ntorch.set_default_dtype(torch.float64)"
+    return f"{about}\n\nimport itertools\n\nimport numpy as np\n{rest}"
 
 
 def _formula(term: Term, network: Network, is_torch: bool = False) -> str:
@@ -91,22 +83,19 @@ def _formula(term: Term, network: Network, is_torch: bool = False) -> str:
         return names.get(node.kind, node.kind)
 
     def in_torch(node: Term) -> Term:
-        if isinstance(node, Named) and node.name in _TORCH_FUNCTIONS:
-            return Call(_TORCH_FUNCTIONS[node.name], node.inner)
-        return (
-            Call("abs", node.inner) if isinstance(node, Call) and node.function == "fabs" else node
-        )
+        if isinstance(node, Named) and node.name == "σ":
+            return Call("sigmoid", node.inner)
+        if isinstance(node, Call) and node.function == "fabs":
+            return Call("abs", node.inner)
+        return node
 
-    return (
-        python(rewrite(term, in_torch), write, "torch.") if is_torch else python(term, write, "np.")
-    )
+    term = rewrite(term, in_torch) if is_torch else term
+    return python(term, write, "torch." if is_torch else "np.")
 
 
 def _lines(equations: Equations, network: Network, is_torch: bool = False) -> list[str]:
-    return [
-        f"{_formula(name, network)} = {_formula(term, network, is_torch)}"
-        for name, term in equations
-    ]
+    write = partial(_formula, network=network, is_torch=is_torch)
+    return [f"{write(name)} = {write(term)}" for name, term in equations]
 
 
 def _function(head: str, about: str, lines: list[str]) -> str:
@@ -124,6 +113,10 @@ def _numbers(start: Run, is_torch: bool) -> str:
     setup, table = start.setup, start.setup.prepared
     library, array = ("torch", "torch.tensor") if is_torch else ("np", "np.array")
     learns = ", requires_grad=True" * (is_torch and not start.network.has_steps)
+    held_out = [
+        fill(f"test_rows = {list(setup.test_rows)}", 96).replace("\n", "\n    "),
+        "training_rows = [row for row in training_rows if row not in test_rows]",
+    ]
     lines = [
         f"# Table {table.name!a}: inputs {', '.join(map(ascii, table.input_names))}; "
         f"targets {', '.join(map(ascii, table.output_names))}.",
@@ -132,7 +125,7 @@ def _numbers(start: Run, is_torch: bool) -> str:
         f"targets = {array}({_matrix(table.targets)})",
         f"training_rows = list(range({len(table.inputs)}))",
         *(f"training_rows.remove({row - 1})  # left out" for row in sorted(set(setup.leave_out))),
-        *(_held_out(setup) if setup.test_rows else ()),
+        *(held_out if setup.test_rows else ()),
         "",
         "weights = [  # [layer][to, from]",
         *(f"    {array}({_matrix(layer, '    ')}{learns})," for layer in start.weights),
@@ -154,11 +147,6 @@ def _numbers(start: Run, is_torch: bool) -> str:
     if UPDATE in carried_arrays(start.network):
         lines.append(f"updates = [{library}.zeros_like(each) for each in parameters]")
     return "\n".join(lines)
-
-
-def _held_out(setup: Setup) -> Iterator[str]:
-    yield "\n    ".join(wrap(f"test_rows = {list(setup.test_rows)}", 96))
-    yield "training_rows = [row for row in training_rows if row not in test_rows]"
 
 
 def _forward_values(network: Network) -> str:
@@ -187,7 +175,8 @@ def _learn(setup: Setup, is_torch: bool) -> str:
     if is_torch and not network.has_steps:  # a step gives autograd nothing to work with
         ((_, error),) = backprop.measure(network)
         assert isinstance(error, OverNeurons)
-        cost = _TORCH_LOSSES.get(setup.loss, _formula(error.inner, network, is_torch))
+        cost = _formula(error.inner, network, is_torch)
+        cost = _TORCH_CROSS_ENTROPY if setup.loss == "cross-entropy" else cost
         about += "Autograd does the backward pass."
         lines += [
             f"costs = {cost.format(last=network.last)}",
@@ -258,7 +247,7 @@ def _training(run: Run, is_torch: bool) -> Iterator[str]:
         yield f"train({run.iteration - at}, rate={rate!r})"
 
 
-def _assignments(run: Run, old: Any, new: Sequence[float], data: str) -> Iterator[str]:
+def _assignments(run: Run, old: list[float], new: Sequence[float], data: str) -> Iterator[str]:
     network = run.network
     for parameter, before, after in zip(network.parameters, old, new, strict=False):
         if before != after:

@@ -31,10 +31,8 @@ _COMMENT_LINE = re.compile(r'[\s"]*(//|#(?!N/A|[A-Z/0]+[!?]|[0-9]+[,;\t]))')
 _SNNS = re.compile(r"^SNNS pattern|^# *in\w*( pattern)? 1:?\s[^#]+# *out", re.I | re.MULTILINE)
 
 # A separator, and whether a bar may also stand between two cells. The first wins a tie.
-_SEPARATORS = [(mark, bars) for bars in (False, True) for mark in "\t;,"] + [
-    ("|", False),
-    (" ", True),
-]
+_SEPARATORS = [(mark, bars) for bars in (False, True) for mark in "\t;,"]
+_SEPARATORS += [("|", False), (" ", True)]
 
 
 class Line(Struct, frozen=True):

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from xortui.engine.errors import InputError, quoted
 from xortui.engine.table import MAX_COLUMNS, Table, table_of
-from xortui.explain.spelling import printable
+from xortui.explain.spelling import one_line
 from xortui.files.tables.cells import WORDS, cell_value
 from xortui.files.tables.sheet import LONGEST_NAME, Column, Sheet
 
 CLASS_HEADING = re.compile(r"(class|label|target|species|category|variety|diagnosis)(es|s)?")
 _MISSING = re.compile(r"|[?.-]+|#.*[!?]|#?n/?a|nan|null")
+_AMOUNT = re.compile(r"[-+$€£]?\d*[.,]\d+ ?\w{0,4}")  # such as "1.5 kg"
 
 
 def holds_classes(column: Column) -> bool:
@@ -20,16 +21,12 @@ def holds_classes(column: Column) -> bool:
     if any(cell_value(cell) is not None and cell not in WORDS for cell in cells):
         return False
     words = [cell for cell in cells if cell not in WORDS and any(map(str.isalpha, cell))]
-    return len(words) >= max(2, len(cells) / 10) and not any(map(_is_amount, words))
-
-
-def _is_amount(word: str) -> bool:
-    return bool(re.fullmatch(r"[-+$€£]?\d*[.,]\d+ ?\w{0,4}", word))  # such as "1.5 kg"
+    return len(words) >= max(2, len(cells) / 10) and not any(map(_AMOUNT.fullmatch, words))
 
 
 def with_classes(sheet: Sheet, place: str, column: Column, inputs: Table) -> Table:
     """`inputs` with this column as its outputs. `place` names the column in a message."""
-    tidy = [printable(" ".join(cell.split())) for cell in column.cells]
+    tidy = [one_line(cell) for cell in column.cells]
     spellings: dict[str, str] = {}
     for line, word in zip(sheet.lines, tidy, strict=True):
         if _MISSING.fullmatch(word.lower()):

@@ -99,11 +99,10 @@ def _tokens(text: str, declared: list[str]) -> list[_Token]:
     writes_and = any(token.kind == "and" for token in tokens)
     result: list[_Token] = []
     for token, following in zip(tokens, [*tokens[1:], tokens[-1]], strict=True):
+        may_split = token.kind == "name" and token.text.lower() not in listed
         if token.kind == "name" and following.kind == "=":
             result.append(_Token("output", token.text, token.at))
-        elif token.text.lower() in listed:
-            result.append(token)
-        elif token.kind == "name" and _is_product(token.text, alone | listed, writes_and):
+        elif may_split and _is_product(token.text, alone | listed, writes_and):
             factors = re.finditer(r"\D\d*", token.text)
             result += [_Token("name", each[0], token.at + each.start()) for each in factors]
         else:
@@ -214,7 +213,7 @@ class _Parser:
         if token.kind == "name" and (_is_word(token) or (spaced and is_sign)):
             raise self.no_operator(token)
         if _is_word(before) and before.kind == "name":
-            raise self.no_operator(before if self.nearest(before) else token)
+            raise self.no_operator(before if _nearest_operator(before) else token)
         if token.text.lower() == "not":
             raise self.no_operator(token)
         return True
@@ -242,12 +241,8 @@ class _Parser:
             return _Value([1 - bit for bit in value.column], f"not {value.bracketed}")
         return value
 
-    @staticmethod
-    def nearest(token: _Token) -> list[str]:
-        return get_close_matches(token.text.lower(), [*_RULES, "not"], n=1)
-
     def no_operator(self, token: _Token) -> InputError:
-        nearest = self.nearest(token) if token.kind == "name" else []
+        nearest = _nearest_operator(token) if token.kind == "name" else []
         advice = f"perhaps '{nearest[0]}'" if nearest else "such as and, or, xor"
         return self.mistake(token, f"expected an operator ({advice}), not {quoted(token.text)}")
 
@@ -266,3 +261,7 @@ class _Parser:
 
 def _is_word(token: _Token) -> bool:
     return sum(map(str.isalpha, token.text)) > 1
+
+
+def _nearest_operator(token: _Token) -> list[str]:
+    return get_close_matches(token.text.lower(), [*_RULES, "not"], n=1)

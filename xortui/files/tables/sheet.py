@@ -182,9 +182,8 @@ def _headings(
                 raise _faulty(line, cause)
             names = heads
         elif set(heads) <= set(used) and separator != " ":
-            are_units = len(set(names.values())) < len(names) or all(
-                name[0] in "([" for name in names.values()
-            )
+            in_brackets = all(name[0] in "([" for name in names.values())
+            are_units = in_brackets or len(set(names.values())) < len(names)
             names = {**names, **heads} if are_units and len(heads) >= len(names) else heads | names
         else:
             break
