@@ -304,3 +304,10 @@ def test_the_last_lesson_offers_no_next_one(lab_file):
 def test_skipping_says_how_to_go_back():
     skipped = press(at("tables/1"), "N")
     assert "K goes back" in flowing(skipped) and press(skipped, "K").lesson.index == 0
+
+
+def test_a_choice_about_the_picture_holds_it_still_unless_it_invites_a_key():
+    choices = [key for key, step in STEPS.items() if step.goal.choice and step.screen != "tables"]
+    for key in (key for key in choices if STEPS[key].staging.show is not None):
+        moved = press(at(key), "r").run is not at(key).run
+        assert moved == bool(STEPS[key].staging.keys), key

@@ -93,11 +93,6 @@ class Goal(Struct, frozen=True, omit_defaults=True, rename="kebab"):
         return bool(self.choice or self.direction or self.answer)
 
     @property
-    def holds_still(self) -> bool:
-        """Whether it asks about the very numbers on the screen, which then must not change."""
-        return bool(self.answer or self.direction)
-
-    @property
     def checks_network(self) -> bool:
         return self._asks_outcome or any((self.iterations, self.rate, self.table))
 

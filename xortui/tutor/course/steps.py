@@ -45,6 +45,12 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
     marks: float = 1  # what it is worth, if its goal earns any
     attempts: int | None = None  # how many answers may be given for the marks; None for any number
 
+    @property
+    def holds_still(self) -> bool:
+        """Whether it asks about the very numbers on the screen, which then must not change."""
+        invites_no_key = self.staging.show is not None and not self.staging.keys
+        return self.goal.is_question and (invites_no_key or not self.goal.choice)
+
     def begin(self, live: Run) -> Run:
         """The run to show on entering it. A live run that is not the lesson's is replaced."""
         if self.restarts or self.changed_key(live):

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from xortui.ui.widgets.lesson_panel import LessonPanel
 
 _TOO_SMALL = "xortui needs a window of 80x24, and this one is {}x{}. Make it bigger, or press `q`."
-_MORE = ("n next iteration", "e rate", "0 rewind")  # a step may offer these on any screen
+# A step may offer these on any screen.
+_MORE = ("n next iteration", "e rate", "0 rewind", "arrows move", "enter follow")
 
 
 class StateScreen(Screen[None], inherit_bindings=False):

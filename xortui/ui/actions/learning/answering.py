@@ -65,7 +65,7 @@ def choosing(state: State, key: str) -> Action | None:
 def chosen(state: State, number: int) -> State:
     taking = question(state)
     if taking and not lessons.shows_its_start(state, taking.step):
-        # A choice leaves the learner free to explore, so its network may have changed since.
+        # A choice may leave the learner free to explore, so its network may have changed since.
         said = "The network is back as the question had it."
         state = lessons.back_at_start(state, taking.step).saying(said)
     return state.but(draft=str(number))

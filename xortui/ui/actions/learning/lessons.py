@@ -59,7 +59,7 @@ def resume_step(state: State, number: int, index: int, point: str | None = None)
     """Puts a step's panel up, over the network as it stands. With a `point`, it is passed."""
     lesson = course_of(state).lessons[number]
     step, hidden = lesson.steps[index], None
-    if point is None and step.goal.holds_still:
+    if point is None and step.holds_still:
         state, hidden = back_at_start(state, step), step.quantity
         if step.goal.direction not in ("", "error"):
             hidden = read_parameter(step.goal.direction, step.origin.run.network).update
@@ -109,7 +109,7 @@ def held_still(before: State, after: State) -> State:
     taking = after.lesson
     if not taking or taking.point is not None:
         return after
-    if not taking.step.goal.holds_still or shows_its_start(after, taking.step):
+    if not taking.step.holds_still or shows_its_start(after, taking.step):
         return after
     return before.but(task=None, dialog=None).saying(_HELD_STILL)
 
@@ -143,8 +143,7 @@ def go_on(state: State) -> State:
     if goal.is_question:  # the learner has wandered off to the list of lessons
         return back_to_step(state)
     if goal.checks_network or goal.looking:
-        helps = "`H` gives a hint, and " if taking.texts.hints else ""
-        not_yet = f"Not there yet. {helps}`N` skips this step."
+        not_yet = "Not there yet: this step goes on once you have done what it says."
         return state.saying(step.obstacle(state.run) or not_yet)
     state = state.but(progress=state.learning.progress.with_done(step, state.run))
     return passed(state, taking, "") if step.point else _next_step(state, taking)
