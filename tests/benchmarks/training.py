@@ -163,7 +163,7 @@ def key_presses(run):
         "worked": lambda run: run.worked(),
     }
     times = {
-        name: median(seconds(call, Run(run.setup, run.history, run.now)) for _ in range(5))
+        name: median(seconds(call, Run(run.setup, run.now, run.history)) for _ in range(5))
         for name, call in calls.items()
     }
     return ", ".join(f"{name} {1000 * spent:.2f}" for name, spent in times.items())

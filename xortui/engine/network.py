@@ -69,9 +69,8 @@ class Network(Struct, frozen=True, dict=True):
 
     @property
     def has_steps(self) -> bool:
-        return self.output_activation == "step" or (
-            self.last > 1 and self.hidden_activation == "step"
-        )
+        hidden_steps = self.last > 1 and self.hidden_activation == "step"
+        return hidden_steps or self.output_activation == "step"
 
     @property
     def is_perceptron(self) -> bool:
@@ -118,6 +117,11 @@ class Network(Struct, frozen=True, dict=True):
     def position(self) -> dict[Parameter, int]:
         """Where each parameter stands in `parameters`, and so in a run's state."""
         return {each: index for index, each in enumerate(self.parameters)}
+
+    @cached_property
+    def is_weight(self) -> NDArray[np.bool_]:
+        """For each of `parameters`, False if it is a bias."""
+        return np.array([bool(each.source) for each in self.parameters])
 
     def nest(self, values: Sequence[float]) -> tuple[list[list[list[float]]], list[list[float]]]:
         """Values in `parameters` order as weights[layer][to][from] and biases[layer][neuron]."""

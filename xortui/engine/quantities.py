@@ -1,5 +1,7 @@
 """The names of the numbers in one iteration."""
 
+from functools import partial
+
 from msgspec import Struct
 
 from xortui.engine.symbolic.terms import Quantity
@@ -12,21 +14,11 @@ ROW_ERROR = Quantity("error")
 SETTINGS = (RATE, MOMENTUM, DECAY)  # the numbers that the update rule takes from the setup
 Settings = dict[str, float]  # their values, by kind
 
-
-def net(neuron: str) -> Quantity:
-    return Quantity("net", neuron)
-
-
-def out(neuron: str) -> Quantity:
-    return Quantity("out", neuron)
-
-
-def desired(neuron: str) -> Quantity:
-    return Quantity("desired", neuron)
-
-
-def delta(neuron: str) -> Quantity:
-    return Quantity("delta", neuron)
+# Each of these takes a neuron's name, as in delta("h1").
+net = partial(Quantity, "net")
+out = partial(Quantity, "out")
+desired = partial(Quantity, "desired")
+delta = partial(Quantity, "delta")
 
 
 def weight(source: str, neuron: str) -> Quantity:

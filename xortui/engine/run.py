@@ -1,43 +1,26 @@
-"""A run: a setup, its history, and where in that history we stand. Every method gives a new one."""
+"""A run: a network with a history, to move through and to edit. Every move gives a new run."""
 
 from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from xortui.engine.data.preparation import checked_inputs
 from xortui.engine.errors import InputError
-from xortui.engine.losses import LOSSES
-from xortui.engine.network import Floats, Network
+from xortui.engine.network import Floats
 from xortui.engine.quantities import Parameter
 from xortui.engine.setup import Setup
 from xortui.engine.setup.checks import check_rate
+from xortui.engine.snapshot import Snapshot
 from xortui.engine.table import FEW_ROWS
 from xortui.engine.training.cost import quick_stretch
-from xortui.engine.training.history import (
-    Curve,
-    History,
-    Moment,
-    bucket_starts,
-    is_checkpoint,
-    is_tested,
-    packed,
-)
-from xortui.engine.training.loop import longest_trace, next_rows, replay, trace
-from xortui.engine.training.measure import (
-    activity,
-    could_be_solved,
-    errors_on_test_rows,
-    row_costs,
-    score,
-)
+from xortui.engine.training.history import Curve, History, Moment, bucket_starts, is_checkpoint
+from xortui.engine.training.loop import longest_trace, next_rows, replay, starting_states, trace
+from xortui.engine.training.measure import could_be_solved, errors_on_test_rows, score
 from xortui.engine.worked_iteration import Worked, work_out
 
 MAX_ITERATIONS = 10**9
@@ -46,111 +29,42 @@ MAX_ITERATIONS = 10**9
 _waypoint = lru_cache(maxsize=4)(replay)
 
 
-class Run(Struct, frozen=True, dict=True):
-    setup: Setup
+class Run(Snapshot, frozen=True, dict=True):
     history: History
-    now: Moment
 
     @staticmethod
     def start(setup: Setup) -> Run:
-        first = Moment(0, setup.starting_states([setup.seed]).tobytes(), setup.rate)
+        first = Moment(0, starting_states(setup, [setup.seed]).tobytes(), setup.rate)
         return Run.starting_at(setup, first)._checked()
 
     @staticmethod
     def starting_at(setup: Setup, moment: Moment) -> Run:
         """A run that remembers nothing before this moment."""
-        return Run(setup, History((moment,), moment), moment)
+        return Run(setup, moment, History((moment,), moment))
 
     def __repr__(self) -> str:
         about = f"{self.setup.table.name!r} {self.setup.shape}"
         return f"<Run {about}, iteration {self.iteration:,}, error {self.error:.4g}>"
 
     def _repr_html_(self) -> str:
-        from xortui.figures.notebook import run_html
+        from xortui.figures.svg import run_html
 
         return run_html(self)
 
-    # Where it stands
+    # What lies behind and ahead
 
     @property
-    def network(self) -> Network:
-        return self.setup.network
-
-    @property
-    def iteration(self) -> int:
-        return self.now.iteration
-
-    @property
-    def epoch(self) -> int:
-        return self.iteration // self.setup.epoch_length
-
-    @property
-    def rate(self) -> float:
-        return self.now.rate
-
-    @cached_property
-    def values(self) -> dict[Parameter, float]:
-        return dict(zip(self.network.parameters, self.now.state, strict=False))
-
-    @property
-    def weights(self) -> list[list[list[float]]]:
-        """Indexed [layer][to][from]."""
-        return self.network.nest(self.now.state)[0]
-
-    @property
-    def biases(self) -> list[list[float]]:
-        """Indexed [layer][neuron]; zeros if the network has none."""
-        return self.network.nest(self.now.state)[1]
-
-    @cached_property
-    def outputs(self) -> list[list[float]]:
-        """Indexed [row][output], for every row of the table."""
-        columns = self.setup.prepared.columns[: len(self.network.inputs)]
-        outputs = activity(self.network, self.now.state, columns, self.network.outputs)
-        rows: list[list[float]] = (np.array(outputs).T + 0.0).tolist()  # + 0.0 turns -0.0 into 0.0
-        return rows
-
-    def predict(self, inputs: ArrayLike) -> Floats:
-        """The outputs for one row of the table's inputs, or for each of several rows."""
-        raw = checked_inputs(inputs, self.setup.table)
-        prepared = self.setup.preparation.inputs(raw.T)
-        return np.array(activity(self.network, self.now.state, prepared, self.network.outputs)).T
-
-    @cached_property
-    def _score(self) -> tuple[float, bool]:
-        errors, solved = score(self.setup, np.array(self.now.state)[:, None])
-        return float(errors[0]), bool(solved[0])
-
-    @property
-    def error(self) -> float:
-        """E = ½ Σ (D − A)² over the training rows, whichever loss is descended."""
-        return self._score[0]
-
-    @property
-    def solved(self) -> bool:
-        """Whether the training rows are learned: for a truth table, each output to within 0.2."""
-        return self._score[1]
-
-    @property
-    def mean_error(self) -> float:
-        """The mean over the training rows of Σ (D − A)², to set beside `test_error`."""
-        return self.error / len(self.setup.training_rows) * 2
-
-    @cached_property
-    def test_error(self) -> float | None:
-        """The mean over the test rows of Σ (D − A)², if there are any."""
-        if not self.setup.test_rows:
-            return None
-        return float(errors_on_test_rows(self.setup, np.array([self.now.state]))[0])
+    def end(self) -> Snapshot:
+        """The network as far as the run has gone."""
+        return self if self.now == self.history.end else Snapshot(self.setup, self.history.end)
 
     @cached_property
     def test_curve(self) -> Floats:
         """Indexed [point][iteration, mean_error, test_error], as far as the run has gone."""
-        if not self.setup.test_rows:
+        end = self.end
+        if end.test_error is None:
             return self.history.tests
-        end = self if self.now == self.history.end else replace(self, now=self.history.end)
-        last = np.array([end.iteration, end.mean_error, end.test_error], dtype=float)
-        return np.vstack([self.history.tests, last])
+        return np.vstack([self.history.tests, [end.iteration, end.mean_error, end.test_error]])
 
     @property
     def best_test(self) -> tuple[int, float] | None:
@@ -160,39 +74,6 @@ class Run(Struct, frozen=True, dict=True):
         iteration, _, error = self.test_curve[self.test_curve[:, 2].argmin()].tolist()
         return int(iteration), error
 
-    @cached_property
-    def predicted_classes(self) -> list[int]:
-        """For every row, an index into `setup.class_names`; empty if there are no classes."""
-        classes = self.setup.table.classes
-        return list(classes.of(np.array(self.outputs).T).tolist()) if classes else []
-
-    def confusion(self, rows: Sequence[int]) -> list[list[int]]:
-        """How many of these rows there are of each [class][predicted class]."""
-        counts = [[0] * len(self.setup.class_names) for _ in self.setup.class_names]
-        for row in rows if counts else ():
-            counts[self.setup.row_classes[row]][self.predicted_classes[row]] += 1
-        return counts
-
-    @property
-    def accuracy(self) -> float | None:
-        """The share of the training rows that are classified rightly, if there are classes."""
-        return self._share_right(self.setup.training_rows)
-
-    @property
-    def test_accuracy(self) -> float | None:
-        return self._share_right(self.setup.test_rows)
-
-    def _share_right(self, rows: Sequence[int]) -> float | None:
-        if not (rows and self.setup.class_names):
-            return None
-        return int(np.trace(self.confusion(rows))) / len(rows)
-
-    @cached_property
-    def loss(self) -> float:
-        """L: the mean over the training rows of the squared error or the cross-entropy."""
-        costs = row_costs(self.setup, self.now.state, self.setup.training_rows)
-        return LOSSES[self.setup.loss].reported * float((costs / len(costs)).sum())
-
     @property
     def diverged(self) -> bool:
         """Whether it stands at its last finite iteration: the next one would overflow."""
@@ -201,8 +82,7 @@ class Run(Struct, frozen=True, dict=True):
     @cached_property
     def next_rows(self) -> list[int]:
         """The rows that the next iteration trains on."""
-        rows: list[int] = next_rows(self.setup, self.now, 1)[0].tolist()
-        return rows
+        return list(next_rows(self.setup, self.now, 1)[0].tolist())
 
     @property
     def next_row(self) -> int:
@@ -259,56 +139,50 @@ class Run(Struct, frozen=True, dict=True):
 
     def _trained_to(self, stop: int, until_solved: bool) -> Run:
         """One stretch of `advance`. Indexes count iterations from now."""
-        now, history = self.now, self.history
-        traced = trace(self.setup, now, stop - now.iteration)
-        states = traced.states
-        iterations = np.arange(now.iteration, stop + 1, dtype=np.int64)
-        gap = _measuring_gap(self.setup)
+        setup, now, history = self.setup, self.now, self.history
+        states, errors = trace(setup, now, stop - now.iteration)
+        iterations, gap = np.arange(now.iteration, stop + 1, dtype=np.int64), _measuring_gap(setup)
         measured = np.flatnonzero(iterations % gap == 0)
-        if traced.errors is None:
-            errors, solved = score(self.setup, states[-now.iteration % gap :: gap].T)
+        if errors is None:
+            errors, solved = score(setup, states[-now.iteration % gap :: gap].T)
         else:
-            errors = np.append(traced.errors, score(self.setup, states[-1:].T)[0])
-            solved = could_be_solved(self.setup, errors) & until_solved
-            solved[solved] = score(self.setup, states[solved].T)[1]
+            errors = np.append(errors, score(setup, states[-1:].T)[0])
+            solved = could_be_solved(setup, errors) & until_solved
+            solved[solved] = score(setup, states[solved].T)[1]
 
-        last, is_replay = len(states) - 1, now.iteration < history.end.iteration
-        if not is_replay:
-            last = _last_finite(self.setup, states, measured, errors)
+        is_replay = now.iteration < history.end.iteration
+        last = len(states) - 1 if is_replay else _last_finite(setup, states, measured, errors)
         diverged = last < len(states) - 1
         if until_solved and len(hits := measured[solved & (measured > 0) & (measured <= last)]):
             last, diverged = int(hits[0]), False
 
         def moment(index: int) -> Moment:
-            return (
-                Moment(now.iteration + index, states[index].tobytes(), now.rate) if index else now
-            )
+            return Moment(now.iteration + index, states[index].tobytes(), now.rate)
 
-        reached = moment(last)
+        reached = moment(last) if last else now
         if is_replay:
             known = history.latest(reached.iteration)
             return replace(self, now=known if known.iteration == reached.iteration else reached)
 
-        due = is_checkpoint(iterations[1 : last + 1], quick_stretch(self.setup))
+        due = is_checkpoint(iterations[1 : last + 1], quick_stretch(setup))
         checkpoints = history.checkpoints + tuple(moment(int(n) + 1) for n in np.flatnonzero(due))
-        passed = measured < last
-        curve = history.curve.extended(iterations[measured[passed]], errors[passed])
-        tests = history.packed_tests
-        if self.setup.test_rows:
-            due = passed & is_tested(iterations[measured] // gap)
-            training = errors[due] / len(self.setup.training_rows) * 2
-            test = errors_on_test_rows(self.setup, states[measured[due]])
-            tests += np.column_stack([iterations[measured[due]], training, test]).tobytes()
-        return Run(self.setup, History(checkpoints, reached, curve, diverged, tests), reached)
+        passed, errors = measured[measured < last], errors[measured < last]
+        curve, tests = history.curve.extended(iterations[passed], errors), history.packed_tests
+        if setup.test_rows:  # they are measured less and less often, as the curve is thinned
+            due = bucket_starts(iterations[passed] // gap) == iterations[passed] // gap
+            training = errors[due] / len(setup.training_rows) * 2
+            test = errors_on_test_rows(setup, states[passed[due]])
+            tests += np.column_stack([iterations[passed[due]], training, test]).tobytes()
+        return Run(setup, reached, History(checkpoints, reached, curve, diverged, tests))
 
     # Editing: each of these starts a new future
 
     def with_value(self, parameter: Parameter, value: float) -> Run:
         if not math.isfinite(value):
             raise InputError(f"A weight must be a finite number, not {value}.")
-        state = list(self.now.state)
+        state = np.array(self.now.state)
         state[self.network.position[parameter]] = value
-        return self._edited(replace(self.now, packed_state=packed(state)))._checked()
+        return self._edited(replace(self.now, packed_state=state.tobytes()))._checked()
 
     def with_rate(self, rate: float) -> Run:
         check_rate(rate)
@@ -331,7 +205,7 @@ class Run(Struct, frozen=True, dict=True):
         checkpoints = (*self.history.before(self.iteration), moment)
         tests = self.history.tests[self.history.tests[:, 0] < self.iteration].tobytes()
         history = History(checkpoints, moment, self._past_curve(), packed_tests=tests)
-        return Run(self.setup, history, moment)
+        return Run(self.setup, moment, history)
 
     def _past_curve(self) -> Curve:
         """The error curve as it was when the run first got here."""
@@ -342,7 +216,7 @@ class Run(Struct, frozen=True, dict=True):
         curve = self.history.curve.before(start)
         while start < self.iteration:
             moment, stop = self.go_to(start).now, min(self.history.next_edit(start), self.iteration)
-            redone = Run(self.setup, History((moment,), moment, curve), moment)
+            redone = Run(self.setup, moment, History((moment,), moment, curve))
             curve, start = redone.advance(stop - start).history.curve, stop
         return curve
 
@@ -359,12 +233,11 @@ def _measuring_gap(setup: Setup) -> int:
 
 def _last_finite(setup: Setup, states: Floats, measured: NDArray[np.intp], errors: Floats) -> int:
     """The last state before a weight or the error overflows, given the `measured` errors."""
-    known = dict(zip(measured[-1:].tolist(), errors[-1:], strict=True))
     # An error can overflow and come back, as when the next step kills every ReLU.
     limit = int(min(measured[~np.isfinite(errors)], default=len(states) - 1))
 
     def overflowed(index: int) -> bool:
-        error = known[index] if index in known else score(setup, states[index][:, None])[0][0]
+        error = errors[-1] if index in measured[-1:] else score(setup, states[[index]].T)[0][0]
         return not (math.isfinite(error) and np.isfinite(states[index]).all())
 
     return bisect_left(range(1, limit), True, key=overflowed) if overflowed(limit) else limit

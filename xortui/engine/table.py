@@ -10,7 +10,6 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from xortui.engine.data.classes import Classes, classes_in
 from xortui.engine.errors import InputError, unknown
 
 MAX_COLUMNS = 8  # inputs, and outputs
@@ -19,6 +18,18 @@ FEW_ROWS = 16  # up to here, a learner can look at every row
 INPUT_NAMES = "ABCDEFGH"
 
 Rows = tuple[tuple[float, ...], ...]
+Names = Sequence[str]
+Rule = Callable[..., Sequence[float]]  # from a row's inputs to its targets
+
+
+class Classes(Struct, frozen=True):
+    names: tuple[str, ...]
+    middle: float  # a lone output above this stands for the second class
+
+    def of(self, outputs: NDArray[np.float64]) -> NDArray[np.intp]:
+        """Class numbers, from outputs or targets indexed [output][...]. A tie goes to the first."""
+        found = outputs[0] > self.middle if len(outputs) == 1 else outputs.argmax(axis=0)
+        return np.asarray(found, dtype=np.intp)
 
 
 class Table(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True):
@@ -30,14 +41,13 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True)
     class_words: tuple[str, ...] = ()  # if its file wrote the classes as words
 
     def __post_init__(self) -> None:
-        if not self.inputs:
+        rows = len(self.inputs)
+        if not rows:
             raise InputError("The table has no rows.")
-        if len(self.inputs) > MAX_ROWS:
-            raise InputError(f"The table has {len(self.inputs):,} rows; the limit is {MAX_ROWS:,}.")
-        if len(self.inputs) != len(self.targets):
-            raise InputError(
-                f"inputs has {len(self.inputs)} rows but targets has {len(self.targets)}."
-            )
+        if rows > MAX_ROWS:
+            raise InputError(f"The table has {rows:,} rows; the limit is {MAX_ROWS:,}.")
+        if rows != len(self.targets):
+            raise InputError(f"inputs has {rows} rows but targets has {len(self.targets)}.")
         _check_columns("inputs", len(self.input_names), self.inputs)
         _check_columns("targets", len(self.output_names), self.targets)
         if len(self.class_words) not in (0, max(2, len(self.output_names))):
@@ -45,9 +55,17 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True)
 
     @cached_property
     def classes(self) -> Classes | None:
-        """None if the targets are amounts, or if a row may turn several outputs on."""
+        """A lone output with two values, or outputs of which each row turns just one on."""
         targets = self.columns[len(self.input_names) :]
-        return classes_in(targets, self.output_names, self.class_words)
+        values = set(targets.ravel().tolist())
+        values = {0, 1} if values <= {0, 1} else values
+        if len(values) != 2:
+            return None
+        low, high = sorted(values)
+        if len(targets) == 1:
+            return Classes(self.class_words or (f"{low:g}", f"{high:g}"), low / 2 + high / 2)
+        is_one_on = (targets == high).sum(axis=0) == 1
+        return Classes(self.output_names, 0.0) if is_one_on.all() else None
 
     @cached_property
     def is_data(self) -> bool:
@@ -99,29 +117,19 @@ def table_of(
     inputs: Sequence[Sequence[float]],
     targets: Sequence[Sequence[float]],
     name: str = "",
-    input_names: Sequence[str] = (),
-    output_names: Sequence[str] = (),
+    input_names: Names = (),
+    output_names: Names = (),
 ) -> Table:
     """A table from its rows. Columns left unnamed are A, B, ... and Y or Y1, Y2, ..."""
     ins, outs = (tuple(tuple(map(float, row)) for row in rows) for rows in (inputs, targets))
     width, outputs = (len(rows[0]) if rows else 0 for rows in (ins, outs))
     letters = [INPUT_NAMES[n % MAX_COLUMNS] for n in range(width)]
     numbered = ["Y"] if outputs == 1 else [f"Y{n + 1}" for n in range(outputs)]
-    return Table(
-        name.encode(errors="replace").decode() or "own table",  # a file name may not be text
-        tuple(input_names or letters),
-        tuple(output_names or numbered),
-        ins,
-        outs,
-    )
+    name = name.encode(errors="replace").decode() or "own table"  # a file name may not be text
+    return Table(name, tuple(input_names or letters), tuple(output_names or numbered), ins, outs)
 
 
-def truth_table(
-    name: str,
-    input_names: Sequence[str],
-    output_names: Sequence[str],
-    rule: Callable[..., Sequence[float]],
-) -> Table:
+def _truth_table(name: str, input_names: Names, output_names: Names, rule: Rule) -> Table:
     """Every combination of 0 and 1, counting up, with the outputs that `rule` gives for it."""
     inputs = list(product((0, 1), repeat=len(input_names)))
     return table_of(inputs, [rule(*row) for row in inputs], name, input_names, output_names)
@@ -141,10 +149,10 @@ def gate(outputs: Sequence[float]) -> Table:
     """The two-input gate with these outputs for rows 00, 01, 10, 11, named if it has a name."""
     known = [name.upper() for name, column in GATES.items() if column == tuple(outputs)]
     name = known[0] if known else "own gate"
-    return truth_table(name, "AB", known or ["Y"], lambda a, b: [outputs[2 * a + b]])
+    return _truth_table(name, "AB", known or ["Y"], lambda a, b: [outputs[2 * a + b]])
 
 
-_CIRCUITS: dict[str, tuple[Sequence[str], Sequence[str], Callable[..., Sequence[float]]]] = {
+_CIRCUITS: dict[str, tuple[Names, Names, Rule]] = {
     "parity3": ("ABC", ["odd"], lambda *bits: [sum(bits) % 2]),
     "parity4": ("ABCD", ["odd"], lambda *bits: [sum(bits) % 2]),
     "majority": ("ABC", ["most"], lambda *bits: [sum(bits) >= 2]),
@@ -160,5 +168,5 @@ def named_table(name: str, other_names: Iterable[str] = ()) -> Table:
     if key in GATES:
         return gate(GATES[key])
     if key in _CIRCUITS:
-        return truth_table(key, *_CIRCUITS[key])
+        return _truth_table(key, *_CIRCUITS[key])
     raise unknown("table", name, [*TABLE_NAMES, *other_names])

@@ -13,6 +13,5 @@ def curves_of(run: Run) -> list[Floats]:
     """
     if run.setup.test_rows:
         return [run.test_curve[:, [0, column, column]] for column in (1, 2)]
-    last = run.history.end.iteration
-    end = run if run.iteration == last else run.go_to(last)
-    return [np.vstack([run.history.curve.buckets, [last, end.error, end.error]])]
+    end = run.end
+    return [np.vstack([run.history.curve.buckets, [end.iteration, end.error, end.error]])]

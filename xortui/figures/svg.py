@@ -14,6 +14,7 @@ from xortui.engine.table import FEW_ROWS, Table
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import figure, typed_figure
 from xortui.explain.spelling import printable
+from xortui.explain.summary import headline, verdict
 from xortui.figures.curve import curves_of
 from xortui.figures.maps import outputs_over, pixels, plane, rows_in_plane, value_range
 from xortui.figures.network import THICK, Box, Cells, Neurons, lay_out, place_labels, roomy_weights
@@ -127,6 +128,13 @@ def curve_svg(run: Run) -> str:
 
 
 PICTURES = {"network": network_svg, "map": map_svg, "curve": curve_svg}
+
+
+def run_html(run: Run) -> str:
+    """A run as a notebook shows it."""
+    about = f"<b>{escape(printable(headline(run.setup)))}</b>. {escape(printable(verdict(run)))}"
+    row = '<div style="display: flex; flex-wrap: wrap; align-items: center">'
+    return f"<div><p>{about}</p>{row}{network_svg(run)}{curve_svg(run)}</div></div>"
 
 
 class _Plot:

@@ -80,8 +80,7 @@ def test_snapshots_add_up_across_groups():
     snapshots = list(sweep(setup, 4500, 30))
     shares = [each.done for each in snapshots]
     assert shares == sorted(shares) and shares[0] == 0 and shares[-2] < shares[-1] == 1
-    assert {each.finished_runs for each in snapshots} == {0, 1500, 3000, 4500}
-    assert all(s.solved_runs + len(s.failed_seeds) == s.finished_runs for s in snapshots)
+    assert {s.solved_runs + len(s.failed_seeds) for s in snapshots} == {0, 1500, 3000, 4500}
     failed = snapshots[-1].failed_seeds
     for seed in range(2980, 3020):
         assert snapshots[-1].start(seed).advance(30).solved == (seed not in failed)

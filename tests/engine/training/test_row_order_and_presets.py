@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from xortui.engine import Run, make_setup
+from xortui.engine.training.loop import starting_states
 from xortui.engine.training.random_numbers import uniform
 
 
@@ -64,6 +65,6 @@ def test_each_order_does_what_its_name_says():
 def test_presets(preset, choices, start):
     setup = make_setup(preset)
     assert (setup.layers, setup.bias, setup.rate, setup.order, setup.notation) == choices
-    states = setup.starting_states(range(1000))
+    states = starting_states(setup, range(1000))
     assert (states.min(), states.max()) == pytest.approx(start, abs=0.01)
     assert not any(map(any, Run.start(setup).biases))

@@ -1,1 +1,1 @@
-"""Data sets: their points, classes and preparation, and whether a line parts them."""
+"""Data sets: their points and preparation, and whether a line parts them."""

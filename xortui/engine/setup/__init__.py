@@ -4,31 +4,22 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-import msgspec
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import fields
 
 from xortui.engine.activations import ACTIVATIONS
-from xortui.engine.data.built_in import DATA_SETS, REACH, held_out
+from xortui.engine.data.built_in import held_out
 from xortui.engine.data.preparation import Preparation, prepared, scaling_for
 from xortui.engine.errors import InputError, unknown
 from xortui.engine.losses import LOSSES
 from xortui.engine.network import Floats, Network
 from xortui.engine.quantities import SETTINGS, Settings
-from xortui.engine.setup.checks import MAX_SEED, check, check_biases, dashed
+from xortui.engine.setup.checks import MAX_SEED, check, dashed
 from xortui.engine.setup.key_types import typed
-from xortui.engine.setup.keys import (
-    features_in,
-    fitted_layers,
-    read_share,
-    take_table,
-    usual_preset,
-)
-from xortui.engine.setup.presets import PRESETS, USUAL_BATCH, defaults, output_for, reaches
-from xortui.engine.symbolic.expand import carried
+from xortui.engine.setup.keys import changed, filled_in, finished
+from xortui.engine.setup.presets import PRESETS, output_for, reaches
 from xortui.engine.table import Table
-from xortui.engine.training.random_numbers import WEIGHT_STREAM, uniform
 from xortui.engine.training.row_order import ORDERS, Rows
 
 __all__ = ["CHOICES", "MAX_SEED", "PRESETS", "Setup", "dashed", "make_setup", "output_for", "typed"]
@@ -86,7 +77,7 @@ class Setup(Struct, frozen=True, dict=True, kw_only=True, eq=False, omit_default
     @property
     def why_untrainable(self) -> str:
         """Nothing, if it can be trained."""
-        return _STEPS_BLOCK * (self.network.has_steps and not self.network.is_perceptron)
+        return _STEPS_BLOCK if self.network.has_steps and not self.network.is_perceptron else ""
 
     def check_trainable(self) -> None:
         if self.why_untrainable:
@@ -204,65 +195,19 @@ class Setup(Struct, frozen=True, dict=True, kw_only=True, eq=False, omit_default
             )
         return " ".join(said)
 
-    def starting_states(self, seeds: Sequence[int]) -> Floats:
-        """The state before iteration 0 for each seed, indexed [value][seed]."""
-        network, (low, high) = self.network, self.start
-        is_weight = np.array([bool(each.source) for each in network.parameters])
-        values = np.zeros((len(is_weight), len(seeds)))
-        if self.weights is None:
-            draws = uniform(seeds, WEIGHT_STREAM, 0, int(is_weight.sum()))
-            values[is_weight] = low + (high - low) * draws
-            if network.is_perceptron and high - low >= 1:  # tenths, to follow on paper
-                values = np.clip(values.round(1), low, high) * is_weight[:, None] + 0.0
-        else:
-            values[is_weight] = [[w] for layer in self.weights for row in layer for w in row]
-        if self.biases is not None and network.has_bias:
-            values[~is_weight] = [[b] for layer in self.biases for b in layer]
-        return np.vstack([values, np.zeros((len(carried(network)) - len(values), len(seeds)))])
-
     def but(self, **changes: Any) -> "Setup":
         """This setup with some keys changed. Keys that no longer fit take their defaults."""
-        keys = msgspec.structs.asdict(self)
-        if changes.get("order") == "batch":
-            del keys["batch_size"]
-        if "table" in changes and changes["table"] != self.table:
-            keys = self._keys_for(take_table(dict(changes)), keys)
-        elif self.points is not None and changes.keys() & {"points", "noise"}:
-            keys["table"] = self.table.name
-        keys |= changes
-        if "layers" in keys and "layers" not in changes:
-            keys["layers"] = fitted_layers(
-                self.layers[1:-1], take_table(dict(keys)), features_in(keys)
-            )
-            if keys["layers"] != self.layers:
-                keys |= {"weights": None, "biases": None, **changes}
-        return make_setup(**keys)
+        return make_setup(**changed(self, changes))
 
     def with_preset(self, preset: str) -> "Setup":
         """The preset's network and training, on the same rows, prepared in the same way."""
         kept = ("table", "points", "noise", "test", "leave_out", "scale", "features")
         return make_setup(preset, **{key: getattr(self, key) for key in kept})
 
-    def _keys_for(self, table: Table, keys: dict[str, Any]) -> dict[str, Any]:
-        """Those of this setup's keys that still make sense on another table."""
-        is_data = table.is_data or table.name in DATA_SETS
-        same_kind = is_data == self.is_data_set and (
-            not is_data or bool(table.classes) == bool(self.table.classes)
-        )
-        if not same_kind and not (self.network.has_steps and table.classes):
-            return {"notation": self.notation}
-        stale = ["points", "noise"]
-        if table.inputs != self.table.inputs:
-            stale += ["test", "scale", "features", "batch_size"]
-        if len(table.inputs) != len(self.table.inputs):
-            stale += ["leave_out"]
-        if output_for(table) != output_for(self.table):
-            stale += ["output", "loss"]
-        return {key: value for key, value in keys.items() if key not in stale}
-
 
 SETUP_KEYS = (*Setup.__struct_fields__, "inputs", "targets", "thresholds")
-_UNUSED = {each.name: each.default for each in msgspec.structs.fields(Setup) if not each.required}
+_TYPES = {each.name: each.type for each in fields(Setup)}
+_UNUSED = {each.name: each.default for each in fields(Setup) if not each.required}
 _STEPS_BLOCK = (
     "Step neurons in a network with a hidden layer can be set by hand but not trained: "
     "a step's slope is 0, so no delta gets past it. That is why the sigmoid exists."
@@ -278,43 +223,7 @@ def make_setup(preset: str | None = None, **given: Any) -> Setup:
     for key in given:
         if key not in SETUP_KEYS:
             raise unknown("key", key, SETUP_KEYS)
-    if "thresholds" in given:
-        return _with_thresholds(preset, **given)
-    is_from_a_file = isinstance(given.get("table"), Table)
-    table = given["table"] = take_table(given)
-    is_built_in = given.get("points") is not None
-    if is_built_in or table.is_data:
-        given.setdefault("test", 0.5 if is_built_in else 0.0)
-    preset = usual_preset(given, is_built_in or table.is_data) if preset is None else preset
-    if preset not in CHOICES["preset"]:
-        raise unknown("preset", preset, PRESETS)
-    keys = {**defaults(preset, table, given), **given, "preset": preset}
-    keys |= {"features": features_in(keys), "test": read_share(keys.get("test"))}
-    hidden = keys.pop("hidden")
-    keys = {key: typed(key, value, _TYPES[key]) for key, value in keys.items()}
-    if keys["weights"]:
-        hidden = map(len, keys["weights"][:-1])
-    keys.setdefault("layers", fitted_layers(hidden, table, keys["features"]))
+    keys = filled_in(preset, given, _TYPES)
+    # JSON leaves out an unused key only if it holds the default object itself, not an equal one.
     setup = Setup(**{key: each for key, each in keys.items() if each != _UNUSED.get(key, ...)})
-
-    # These two defaults depend on the training rows.
-    one_row_only = setup.whole_table or setup.network.has_steps
-    if preset == "data" and "batch_size" not in given and not one_row_only:
-        setup = replace(setup, batch_size=min(USUAL_BATCH, len(setup.training_rows)))
-    if is_from_a_file and not is_built_in and "scale" not in given and setup.weights is None:
-        largest = abs(setup.columns[: len(table.input_names)]).max()
-        setup = replace(setup, scale=True) if largest > REACH else setup
-    return setup
-
-
-def _with_thresholds(preset: str | None, thresholds: object, **keys: Any) -> Setup:
-    """A threshold is minus a bias, and a setup keeps only biases."""
-    if keys.get("biases") is not None:
-        raise InputError("Give either biases or thresholds, not both.")
-    given = typed("thresholds", thresholds, list[list[float]])
-    setup = make_setup(preset, **keys if preset else {"bias": "trained", **keys})
-    check_biases("thresholds", given, setup)
-    return setup.but(biases=[[0.0 - each for each in layer] for layer in given])
-
-
-_TYPES = {field.name: field.type for field in msgspec.structs.fields(Setup)}
+    return finished(setup, given)

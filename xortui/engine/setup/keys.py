@@ -1,17 +1,104 @@
-"""Reads the keys that may be written in several ways, or that other keys imply."""
+"""From the keys that a user gives or changes to all the keys of a setup."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from xortui.engine.data.built_in import DATA_SETS, data_set
+from msgspec.structs import asdict, replace
+
+from xortui.engine.data.built_in import DATA_SETS, REACH, data_set
 from xortui.engine.data.preparation import FEATURES, input_names
-from xortui.engine.errors import InputError, quoted
-from xortui.engine.setup.checks import check_features
+from xortui.engine.errors import InputError, quoted, unknown
+from xortui.engine.setup.checks import check_biases, check_features
 from xortui.engine.setup.key_types import typed
+from xortui.engine.setup.presets import PRESETS, USUAL_BATCH, defaults, output_for
 from xortui.engine.table import Table, named_table, table_of
 
+if TYPE_CHECKING:
+    from xortui.engine.setup import Setup
 
-def usual_preset(given: dict[str, Any], is_data: bool) -> str:
+Keys = dict[str, Any]
+
+
+def filled_in(preset: str | None, given: Keys, types: Keys) -> Keys:
+    """The given keys and their defaults, each converted to its type."""
+    keys = dict(given)
+    if "thresholds" in keys:
+        if keys.get("biases") is not None:
+            raise InputError("Give either biases or thresholds, not both.")
+        del keys["thresholds"]
+        keys = keys if preset else {"bias": "trained", **keys}
+    table = keys["table"] = _take_table(keys)
+    is_built_in = keys.get("points") is not None
+    if is_built_in or table.is_data:
+        keys.setdefault("test", 0.5 if is_built_in else 0.0)
+    preset = _usual_preset(keys, is_built_in or table.is_data) if preset is None else preset
+    if preset not in tuple(PRESETS):
+        raise unknown("preset", preset, PRESETS)
+    keys = {**defaults(preset, table, keys), **keys, "preset": preset}
+    keys |= {"features": _features_in(keys), "test": _read_share(keys.get("test"))}
+    hidden = keys.pop("hidden")
+    keys = {key: typed(key, value, types[key]) for key, value in keys.items()}
+    if keys["weights"]:
+        hidden = map(len, keys["weights"][:-1])
+    return {"layers": _fitted_layers(hidden, table, keys["features"]), **keys}
+
+
+def finished(setup: Setup, given: Keys) -> Setup:
+    """Adds what depends on the training rows or the layers."""
+    one_row_only = setup.whole_table or setup.network.has_steps
+    if setup.preset == "data" and "batch_size" not in given and not one_row_only:
+        setup = replace(setup, batch_size=min(USUAL_BATCH, len(setup.training_rows)))
+    is_from_a_file = isinstance(given.get("table"), Table) and setup.points is None
+    if is_from_a_file and "scale" not in given and setup.weights is None:
+        largest = abs(setup.columns[: len(setup.table.input_names)]).max()
+        setup = replace(setup, scale=True) if largest > REACH else setup
+    if "thresholds" in given:  # a threshold is minus a bias, and a setup keeps only biases
+        thresholds = typed("thresholds", given["thresholds"], list[list[float]])
+        check_biases("thresholds", thresholds, setup)
+        setup = setup.but(biases=[[0.0 - each for each in layer] for layer in thresholds])
+    return setup
+
+
+def changed(setup: Setup, changes: Keys) -> Keys:
+    """The changes, and those of the setup's own keys that still fit."""
+    keys = asdict(setup)
+    if changes.get("order") == "batch":
+        del keys["batch_size"]
+    if "table" in changes and changes["table"] != setup.table:
+        stale = _stale_keys(setup, _take_table(dict(changes)))
+        keys = {key: value for key, value in keys.items() if key not in stale}
+    elif setup.points is not None and changes.keys() & {"points", "noise"}:
+        keys["table"] = setup.table.name
+    keys |= changes
+    if "layers" in keys and "layers" not in changes:
+        hidden = setup.layers[1:-1]
+        keys["layers"] = _fitted_layers(hidden, _take_table(dict(keys)), _features_in(keys))
+        if keys["layers"] != setup.layers:
+            keys |= {"weights": None, "biases": None, **changes}
+    return keys
+
+
+def _stale_keys(setup: Setup, table: Table) -> set[str]:
+    """Those of the setup's keys that make no sense on another table."""
+    is_data = table.is_data or table.name in DATA_SETS
+    same_kind = is_data == setup.is_data_set
+    if is_data and bool(table.classes) != bool(setup.table.classes):
+        same_kind = False
+    if not same_kind and not (setup.network.has_steps and table.classes):
+        return set(setup.__struct_fields__) - {"notation"}
+    stale = {"points", "noise"}
+    if table.inputs != setup.table.inputs:
+        stale |= {"test", "scale", "features", "batch_size"}
+    if len(table.inputs) != len(setup.table.inputs):
+        stale |= {"leave_out"}
+    if output_for(table) != output_for(setup.table):
+        stale |= {"output", "loss"}
+    return stale
+
+
+def _usual_preset(given: Keys, is_data: bool) -> str:
     if given.get("output") == "step":
         return "perceptron"
     if is_data and given.get("weights") is None:  # given weights were meant for sigmoids
@@ -21,19 +108,19 @@ def usual_preset(given: dict[str, Any], is_data: bool) -> str:
     return "classic"
 
 
-def fitted_layers(hidden: Iterable[int], table: Table, features: Sequence[str]) -> tuple[int, ...]:
+def _fitted_layers(hidden: Iterable[int], table: Table, features: Sequence[str]) -> tuple[int, ...]:
     check_features(features, len(table.input_names))
     return (len(input_names(table, features)), *hidden, len(table.output_names))
 
 
-def features_in(keys: dict[str, Any]) -> tuple[str, ...]:
+def _features_in(keys: Keys) -> tuple[str, ...]:
     """Each once, and always in the same order."""
     given = keys.get("features", ())
     names = typed("features", [given] if isinstance(given, str) else given, list[str])
     return tuple(dict.fromkeys([*(each for each in FEATURES if each in names), *names]))
 
 
-def read_share(test: object) -> object:
+def _read_share(test: object) -> object:
     """A share may be written as text, such as "20%"."""
     if not isinstance(test, str):
         return test
@@ -43,7 +130,7 @@ def read_share(test: object) -> object:
         raise InputError(f"test must be a share, as 0.2 or 20%, not {quoted(test)}.") from None
 
 
-def take_table(keys: dict[str, Any]) -> Table:
+def _take_table(keys: Keys) -> Table:
     """Takes `inputs` and `targets` out of the keys, and fills in a data set's points and noise."""
     written = {key: keys.pop(key) for key in ("inputs", "targets") if key in keys}
     table = keys.get("table", "xor")

@@ -28,7 +28,7 @@ class Bar(Struct, frozen=True):
 
 
 class Sweep(Struct, frozen=True):
-    """A sweep so far. The counts cover the `finished_runs` starts that have run to the end."""
+    """A sweep so far. The counts cover the starts that have run to the end."""
 
     setup: Setup
     runs: int
@@ -36,7 +36,6 @@ class Sweep(Struct, frozen=True):
     resolution: int  # every start is checked after each this many iterations, and at the end
     solved_at_check: tuple[int, ...]  # starts that end solved, by the first check they passed
     done: float = 0.0
-    finished_runs: int = 0
     high_start_runs: int = 0  # E > HIGH_ERROR before training
     low_error_runs: int = 0  # E < LOW_ERROR at the end
     diverged_runs: int = 0
@@ -131,7 +130,6 @@ def _added(so_far: Sweep, group: Group, copies: int) -> Sweep:
     return replace(
         so_far,
         solved_at_check=tuple((times * copies + so_far.solved_at_check).tolist()),
-        finished_runs=so_far.finished_runs + copies * len(group.seeds),
         high_start_runs=so_far.high_start_runs + counted(~(group.first_errors <= HIGH_ERROR)),
         low_error_runs=so_far.low_error_runs + counted(group.errors < LOW_ERROR),
         diverged_runs=so_far.diverged_runs + counted(group.diverged),

@@ -12,7 +12,7 @@ from xortui.engine.setup import Setup
 from xortui.engine.training import on_arrays, on_floats
 from xortui.engine.training.cost import quick_scores, quick_stretch, suits_floats
 from xortui.engine.training.history import Moment
-from xortui.engine.training.loop import replay
+from xortui.engine.training.loop import replay, starting_states
 from xortui.engine.training.measure import score
 
 FEWEST_TOGETHER = 48  # below this many small networks, one after another is quicker
@@ -58,7 +58,7 @@ class Group:
 
     def train(self) -> Iterator[None]:
         """Each `yield`, here and below, is a pause in which the app can answer a key."""
-        states = self.setup.starting_states(self.seeds)
+        states = starting_states(self.setup, self.seeds)
         self.first_errors, solved = yield from _scored(self.setup, states)
         self._record(self.first_errors, solved)
         yield

@@ -1,25 +1,15 @@
 """Writes the layer equations out neuron by neuron and weight by weight, as a learner works them."""
 
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 
 from msgspec.structs import replace
 
 from xortui.engine import backprop
 from xortui.engine.network import Network
 from xortui.engine.quantities import ROW_ERROR, Parameter, desired, out
-from xortui.engine.symbolic.terms import (
-    Array,
-    Outer,
-    OverNeurons,
-    Quantity,
-    Term,
-    Weigh,
-    WeighBack,
-    add_up,
-    nodes,
-    rewrite,
-)
+from xortui.engine.symbolic import terms
+from xortui.engine.symbolic.terms import Array, Quantity, Term, add_up, nodes, rewrite
 
 
 @lru_cache(maxsize=32)
@@ -28,16 +18,15 @@ def equations(network: Network) -> dict[Quantity, Term]:
     scalar: dict[Quantity, Term] = {}
     for stage in (backprop.forward, backprop.measure, backprop.backward):
         for layer, group in groupby(stage(network), lambda equation: equation[0].layer):
-            formulas = dict(group)
-            for neuron in network.layers[layer or 0]:
-                scalar |= _written_for(Parameter(neuron), formulas, network)
-    for_weights = dict(backprop.learn(network))
-    for_biases = dict(backprop.learn(replace(network, has_decay=False)))
-    for weight in network.trained:
-        learning = for_weights if weight.source else for_biases
-        layers = (network.depth[weight.neuron], None)
-        own = {array: term for array, term in learning.items() if array.layer in layers}
-        scalar |= _written_for(weight, own, network)
+            for j, (array, term) in product(network.layers[layer or 0], group):
+                scalar[entry(array, j)] = _written_for(term, network, j)
+    for_weights = list(backprop.learn(network))
+    for_biases = list(backprop.learn(replace(network, has_decay=False)))
+    for each in network.trained:
+        j, source = each.neuron, each.source
+        for array, term in for_weights if source else for_biases:
+            if array.layer in (network.depth[j], None):
+                scalar[entry(array, j, source)] = _written_for(term, network, j, source)
     return scalar
 
 
@@ -48,36 +37,28 @@ def entry(array: Array, neuron: str, source: str = "") -> Quantity:
     return ROW_ERROR if array.kind == "error" else Quantity(array.kind, neuron, source)
 
 
-def _written_for(
-    place: Parameter, formulas: dict[Array, Term], network: Network
-) -> dict[Quantity, Term]:
-    j, source = place.neuron, place.source
+def _written_for(formula: Term, network: Network, j: str, source: str = "") -> Term:
+    """A layer's formula for neuron `j`, or for the weight from `source` to it."""
+    if isinstance(formula, terms.OverNeurons):
+        layer = network.layers[network.depth[j]]
+        return add_up(_written_for(formula.inner, network, k) for k in layer)
 
     def scalar(term: Term) -> Term:
         match term:
             case Array():
                 return entry(term, j, source)
-            case Weigh(weights, values):
+            case terms.Weigh(weights, values):
                 return add_up(
                     entry(weights, j, i) * entry(values, i) if i else entry(weights, j)
                     for i in (each.source for each in network.parameters_of(j))
                 )
-            case WeighBack(weights, deltas):
+            case terms.WeighBack(weights, deltas):
                 return add_up(entry(weights, k, j) * entry(deltas, k) for k in network.followers(j))
-            case Outer(deltas, values):
+            case terms.Outer(deltas, values):
                 return entry(values, source) * entry(deltas, j) if source else entry(deltas, j)
         return term
 
-    def expanded(term: Term) -> Term:
-        if isinstance(term, OverNeurons):
-            return add_up(_at_neuron(term.inner, k) for k in network.layers[network.depth[j]])
-        return rewrite(term, scalar)
-
-    return {entry(array, j, source): expanded(term) for array, term in formulas.items()}
-
-
-def _at_neuron(term: Term, neuron: str) -> Term:
-    return rewrite(term, lambda node: entry(node, neuron) if isinstance(node, Array) else node)
+    return rewrite(formula, scalar)
 
 
 @lru_cache(maxsize=32)

@@ -83,18 +83,26 @@ class Quotient(Term, frozen=True):
     bottom: Term
 
 
-class Minus(Term, frozen=True):
+class Unary(Term, frozen=True):
     inner: Term
 
 
-class Square(Term, frozen=True):
-    inner: Term
+class Minus(Unary, frozen=True): ...
 
 
-class Step(Term, frozen=True):
+class Square(Unary, frozen=True): ...
+
+
+class Step(Unary, frozen=True):
     """1 where `inner` is above zero, otherwise 0."""
 
-    inner: Term
+
+class OverRows(Unary, frozen=True):
+    """The sum of `inner` over the training rows."""
+
+
+class OverNeurons(Unary, frozen=True):
+    """The sum of `inner` over a layer's neurons."""
 
 
 class Call(Term, frozen=True):
@@ -111,18 +119,6 @@ class Named(Term, frozen=True):
     inner: Term
     body: Term
     spell_out: bool = False
-
-
-class OverRows(Term, frozen=True):
-    """The sum of `inner` over the training rows."""
-
-    inner: Term
-
-
-class OverNeurons(Term, frozen=True):
-    """The sum of `inner` over a layer's neurons."""
-
-    inner: Term
 
 
 class MatrixProduct(Term, frozen=True):
@@ -160,9 +156,7 @@ def nodes(term: Term) -> Iterator[Term]:
         case Quotient(left, right) | MatrixProduct(left, right):
             yield from nodes(left)
             yield from nodes(right)
-        case Minus(inner) | Square(inner) | Step(inner) | OverRows(inner) | OverNeurons(inner):
-            yield from nodes(inner)
-        case Call(_, inner) | Named(body=inner):
+        case Unary(inner) | Call(_, inner) | Named(body=inner):
             yield from nodes(inner)
 
 
@@ -183,7 +177,7 @@ def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
             term = type(term)(tuple(rewrite(part, change) for part in parts))
         case Quotient(top, bottom):
             term = Quotient(rewrite(top, change), rewrite(bottom, change))
-        case Minus(inner) | Square(inner) | Step(inner) | OverRows(inner) | OverNeurons(inner):
+        case Unary(inner):
             term = type(term)(rewrite(inner, change))
         case Call(function, inner):
             term = Call(function, rewrite(inner, change))
@@ -192,10 +186,8 @@ def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
     return change(term)
 
 
-def substitute(term: Term, replacements: Mapping[Quantity, Term]) -> Term:
-    return rewrite(
-        term, lambda node: replacements.get(node, node) if isinstance(node, Quantity) else node
-    )
+def substitute(term: Term, new: Mapping[Quantity, Term]) -> Term:
+    return rewrite(term, lambda node: new.get(node, node) if isinstance(node, Quantity) else node)
 
 
 def saturating(function: str) -> Callable[[float], float]:

@@ -40,8 +40,7 @@ def packed(state: Sequence[float]) -> bytes:
 def _gap(iterations: Iterations, per_doubling: int) -> Iterations:
     """The power of two that cuts each doubling of the iteration into `per_doubling` steps."""
     bits = np.frexp(iterations // (2 * per_doubling))[1].astype(np.int64)
-    gap: Iterations = np.left_shift(np.int64(1), bits)
-    return gap
+    return np.left_shift(1, bits, dtype=np.int64)
 
 
 def bucket_starts(iterations: Iterations) -> Iterations:
@@ -79,12 +78,6 @@ class Curve(Struct, frozen=True):
 
     def before(self, iteration: int) -> "Curve":
         return Curve(self.buckets[self.buckets[:, 0] < iteration].tobytes())
-
-
-def is_tested(measurements: Iterations) -> NDArray[np.bool_]:
-    """Which measurements of the error, counted from 0, are made on the test rows as well."""
-    due: NDArray[np.bool_] = bucket_starts(measurements) == measurements
-    return due
 
 
 class History(Struct, frozen=True):

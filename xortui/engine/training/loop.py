@@ -4,20 +4,40 @@ Both trainers are made from the equations in backprop.py. A setup always gets th
 run gives the same bits however it is cut into pieces.
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
-from msgspec import Struct
 
 from xortui.engine.network import Floats
 from xortui.engine.setup import Setup
+from xortui.engine.symbolic.expand import carried
 from xortui.engine.training import on_arrays, on_floats
 from xortui.engine.training.cost import quick_stretch, suits_floats
 from xortui.engine.training.history import Moment
+from xortui.engine.training.random_numbers import WEIGHT_STREAM, uniform
 from xortui.engine.training.row_order import Rows
 
 
-class Trace(Struct, frozen=True):
+class Trace(NamedTuple):
     states: Floats  # now and after each iteration, indexed [iteration][value]
     errors: Floats | None = None  # E before each iteration, if training measured it anyway
+
+
+def starting_states(setup: Setup, seeds: Sequence[int]) -> Floats:
+    """The state before iteration 0 for each seed, indexed [value][seed]."""
+    network, (low, high) = setup.network, setup.start
+    states = np.zeros((len(carried(network)), len(seeds)))
+    weights, biases = np.flatnonzero(network.is_weight), np.flatnonzero(~network.is_weight)
+    if setup.weights is None:
+        states[weights] = low + (high - low) * uniform(seeds, WEIGHT_STREAM, 0, len(weights))
+        if network.is_perceptron and high - low >= 1:  # tenths, to follow on paper
+            states[weights] = np.clip(states[weights].round(1), low, high) + 0.0
+    else:
+        states[weights] = [[w] for layer in setup.weights for row in layer for w in row]
+    if setup.biases is not None and network.has_bias:
+        states[biases] = [[b] for layer in setup.biases for b in layer]
+    return states
 
 
 def trace(setup: Setup, moment: Moment, count: int) -> Trace:

@@ -8,31 +8,15 @@ Many starts can go through side by side.
 """
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
 from xortui.engine.network import Floats, Network
-from xortui.engine.symbolic.terms import (
-    Array,
-    Call,
-    Constant,
-    MatrixProduct,
-    Minus,
-    Named,
-    Outer,
-    OverNeurons,
-    OverRows,
-    Product,
-    Quotient,
-    Square,
-    Step,
-    Sum,
-    Term,
-    WeighBack,
-)
+from xortui.engine.symbolic import terms
+from xortui.engine.symbolic.terms import Array, Constant, MatrixProduct, Product, Step, Sum, Term
 
 _FOR_EACH_NEURON = ("net", "out", "desired", "delta")
 
@@ -42,7 +26,7 @@ class NumpyCalls:
         self.network, self.starts, self.rows = network, starts, rows
         self.calls: list[Callable[[], object]] = []
         self.arrays: dict[Term, Floats] = {}
-        self._spare: dict[tuple[int, tuple[int, ...]], Floats] = {}
+        self._spare_array = cache(lambda slot, shape: np.empty(shape))
         self._with_ones: dict[int, Floats] = {}  # each layer's outputs, and the biases' ones
 
         # The desired outputs lie just above the inputs, so one copy loads a row.
@@ -97,7 +81,9 @@ class NumpyCalls:
         lower numbers hold operands that are still needed, so they are left alone.
         """
         match term:
-            case Named(body=inner) | OverRows(inner):  # a matrix product adds over rows by itself
+            case terms.Named(body=inner) | terms.OverRows(
+                inner
+            ):  # a matrix product adds over rows by itself
                 return self._plan(inner, slot, into)
             case MatrixProduct():
                 return self._multiply(term, slot, into)
@@ -119,7 +105,7 @@ class NumpyCalls:
 
     def _multiply(self, term: MatrixProduct, slot: int, into: Floats | None) -> Floats:
         left, right = self[term.left], self[term.right]
-        if isinstance(term, WeighBack):
+        if isinstance(term, terms.WeighBack):
             assert into is None, "in backprop.py it is always part of a longer formula"
             result = self._spare_array(slot, (left.shape[2], right.shape[1]))
             factors = left.swapaxes(1, 2), self._by_start(right), self._by_start(result)
@@ -127,7 +113,7 @@ class NumpyCalls:
         else:
             assert into is not None, "in backprop.py it is always a whole formula"
             incoming = self._by_start(self._with_ones[term.right.layer or 0])
-            if isinstance(term, Outer):
+            if isinstance(term, terms.Outer):
                 factors = self._by_start(left), incoming.swapaxes(1, 2), into
             else:
                 factors = left, incoming, self._by_start(into)
@@ -140,11 +126,6 @@ class NumpyCalls:
     def _by_start(self, values: Floats) -> Floats:
         """A view of a layer's values, indexed [start][neuron][row]."""
         return values.reshape(len(values), self.starts, self.rows).swapaxes(0, 1)
-
-    def _spare_array(self, slot: int, shape: tuple[int, ...]) -> Floats:
-        if (slot, shape) not in self._spare:
-            self._spare[slot, shape] = np.empty(shape)
-        return self._spare[slot, shape]
 
 
 def matrices(network: Network, parameters: Any) -> list[Any]:
@@ -172,20 +153,20 @@ def _operation(term: Term) -> tuple[Callable[..., object], tuple[Term, ...]]:
             first = type(term)(tuple(rest)) if len(rest) > 1 else rest[0]
             if isinstance(term, Product):
                 return np.multiply, (first, last)
-            if isinstance(last, Minus):
+            if isinstance(last, terms.Minus):
                 return np.subtract, (first, last.inner)
             return np.add, (first, last)
-        case Quotient(top, bottom):
+        case terms.Quotient(top, bottom):
             return np.divide, (top, bottom)
-        case Minus(inner):
+        case terms.Minus(inner):
             return np.negative, (inner,)
-        case Square(inner):
+        case terms.Square(inner):
             return np.square, (inner,)
         case Step(inner):
             return np.greater, (inner, Constant(0.0))
-        case Call(function, inner):
+        case terms.Call(function, inner):
             return getattr(np, function), (inner,)
-        case OverNeurons(inner):
+        case terms.OverNeurons(inner):
             return lambda values, into: values.sum(axis=0, out=into[0]), (inner,)
     return np.positive, (term,)  # a plain copy
 

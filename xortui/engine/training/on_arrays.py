@@ -23,12 +23,7 @@ class _Trainer(NumpyCalls):
     """Holds some starts' states, given as [value][start]. Each `run` makes an iteration."""
 
     def __init__(
-        self,
-        network: Network,
-        states: Floats,
-        settings: Settings,
-        rows: int,
-        keep_nets: bool = False,
+        self, network: Network, states: Floats, settings: Settings, rows: int, keep_nets: bool
     ) -> None:
         super().__init__(network, states.shape[1], rows)
         carried = carried_arrays(network)
@@ -38,10 +33,10 @@ class _Trainer(NumpyCalls):
         # New values overwrite the old, which is safe because every delta is known by then.
         for block, (new, old) in enumerate(carried.items()):
             self.arrays[new] = self.arrays[old] = blocks[:, block]
-        for each in SETTINGS:  # zero for a frozen bias, which then stays as it is
-            self.arrays[each] = np.asarray(settings[each.kind] * _is_trained(network))
-        if network.has_decay:
-            self.arrays[DECAY] = settings[DECAY.kind] * _is_weight(network)
+        for each in SETTINGS:
+            self.arrays[each] = np.array(settings[each.kind])  # one number is quickest to multiply
+            if each == DECAY or network.bias == "frozen":  # it is 0 for a bias
+                self.arrays[each] = np.where([network.is_weight], settings[each.kind], 0.0)
 
         self.overwrite_nets([] if keep_nets else _layers_with_slopes_from_outputs(network))
         self.add(backprop.forward(network))
@@ -56,7 +51,7 @@ def trace(
 ) -> tuple[Floats, Floats | None]:
     """The state now and after each iteration, and for a whole table the error before each."""
     network, (count, rows) = setup.network, picks.shape
-    trainer = _Trainer(network, np.array(state)[:, None], setup.settings(rate), rows)
+    trainer = _Trainer(network, np.array(state)[:, None], setup.settings(rate), rows, False)
     cells, memory, calls = trainer.cells[:, 0], trainer.memory[0], trainer.calls
     states, errors = np.empty((count + 1, len(memory))), None
     states[0] = memory
@@ -90,7 +85,7 @@ def trace(
 def in_lockstep(setup: Setup, states: Floats, picks: Rows) -> Iterator[None]:
     """Trains many starts, pausing after each iteration. At the end `states` holds the results."""
     network = setup.network
-    trainer = _Trainer(network, states, setup.settings(setup.rate), picks.shape[2])
+    trainer = _Trainer(network, states, setup.settings(setup.rate), picks.shape[2], False)
     columns = in_cell_order(network, setup.columns)
     for picked in picks:
         trainer.cells[...] = columns[:, picked]
@@ -124,8 +119,7 @@ def _quantity_places(network: Network) -> dict[Array, dict[Quantity, int]]:
     for array, _ in backprop.measure(network):
         places[array][entry(array, "")] = 0
     for (array, _), each in product(backprop.learn(network), network.trained):
-        quantity = entry(array, each.neuron, each.source)
-        places[Array(array.kind)][quantity] = network.position[each]
+        places[Array(array.kind)][entry(array, each.neuron, each.source)] = network.position[each]
     return places
 
 
@@ -133,19 +127,6 @@ def _quantity_places(network: Network) -> dict[Array, dict[Quantity, int]]:
 def _layers_with_slopes_from_outputs(network: Network) -> list[int]:
     read = {node for _, term in backprop.backward(network) for node in nodes(term)}
     return [n for n in range(1, network.last + 1) if Array("net", n) not in read]
-
-
-@lru_cache(maxsize=32)
-def _is_trained(network: Network) -> Floats:
-    """1 for each parameter but 0 for a frozen bias, or a single 1, which is quicker to multiply."""
-    if network.bias != "frozen":
-        return np.array(1.0)
-    return _is_weight(network)
-
-
-@lru_cache(maxsize=32)
-def _is_weight(network: Network) -> Floats:
-    return np.array([[bool(each.source) for each in network.parameters]], dtype=float)
 
 
 @lru_cache(maxsize=32)

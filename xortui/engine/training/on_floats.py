@@ -17,31 +17,25 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import starmap
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from xortui.engine.network import Floats, Network
 from xortui.engine.quantities import SETTINGS, Settings, out
 from xortui.engine.setup import Setup
+from xortui.engine.symbolic import terms
 from xortui.engine.symbolic.expand import carried, equations, row_quantities
 from xortui.engine.symbolic.source import python
-from xortui.engine.symbolic.terms import (
-    Call,
-    OverRows,
-    Quantity,
-    Term,
-    nodes,
-    saturating,
-    substitute,
-)
+from xortui.engine.symbolic.terms import Call, OverRows, Quantity, Term, nodes, substitute
 from xortui.engine.training.row_order import Rows
 
+Formulas = dict[Quantity, Term]
 Loop = Callable[..., Iterator[tuple[Any, ...]]]  # (state, feed, **settings)
 
 # Three places to get a function such as exp from.
 _FAST = partial(getattr, math)  # raises on e^710
-_SAFE = saturating  # slower, but gives infinity there
+_SAFE = terms.saturating  # slower, but gives infinity there
 _ARRAYS = partial(getattr, np)
 
 
@@ -53,7 +47,7 @@ def trace(setup: Setup, state: Sequence[float], rate: float, picks: Rows) -> Flo
         feed: Iterator[Any] = map(setup.rows.__getitem__, picks.ravel().tolist())
         if setup.network.sums_rows:
             feed = zip(*[feed] * picks.shape[1], strict=True)  # in groups, one to an iteration
-        after = _loop(setup.network, None, library)(state, feed, **setup.settings(rate))
+        after = _loop(setup.network, "state", library)(state, feed, **setup.settings(rate))
         return b"".join([pack(*state), *starmap(pack, after)])
 
     try:
@@ -69,7 +63,7 @@ def every_value(
     """What each equation gives in one iteration on these rows. A neuron's are the last row's."""
     rows = columns.T.tolist()
     feed = [rows] if network.sums_rows else rows
-    values = next(_every_value_loop(network)(state, feed, **settings))
+    values = next(_loop(network, "all", _SAFE)(state, feed, **settings))
     return dict(zip(equations(network), values, strict=True))
 
 
@@ -78,7 +72,7 @@ def in_lockstep(setup: Setup, states: Floats, picks: Rows) -> Iterator[None]:
     network = setup.network
     rows = ([setup.columns.take(row, axis=1) for row in picked.T] for picked in picks)
     feed = rows if network.sums_rows else (only for (only,) in rows)
-    loop = _loop(network, None, _ARRAYS)
+    loop = _loop(network, "state", _ARRAYS)
     for state in loop(list(states), feed, **setup.settings(setup.rate)):  # noqa: B007
         yield
     states[...] = state
@@ -86,40 +80,27 @@ def in_lockstep(setup: Setup, states: Floats, picks: Rows) -> Iterator[None]:
 
 def outputs(network: Network, states: Floats, columns: Floats) -> Floats:
     """Many states' outputs, indexed [output][row][state]."""
-    loop = _loop(network, tuple(map(out, network.outputs)), _ARRAYS)
+    loop = _loop(network, "outputs", _ARRAYS)
     return np.array(next(loop(list(np.ascontiguousarray(states)), [columns[:, :, None]])))
 
 
-@lru_cache(maxsize=32)
-def _every_value_loop(network: Network) -> Loop:
-    return _loop(network, tuple(equations(network)), _SAFE)
-
-
 @lru_cache(maxsize=64)
-def _loop(
-    network: Network, wanted: tuple[Quantity, ...] | None, library: Callable[[str], Any]
-) -> Loop:
-    """Compiles a loop that trains or, if values are `wanted`, yields them and moves no weight."""
-    terms = _formulas(network).values()
-    called = {node.function for term in terms for node in nodes(term) if isinstance(node, Call)}
-    scope: dict[str, Any] = {name: library(name) for name in called}
-    exec(_source(network, wanted), scope)
-    loop: Loop = scope["loop"]
-    return loop
+def _loop(network: Network, gives: str, library: Callable[[str], Any]) -> Loop:
+    """Compiles a loop that yields the next "state", the "outputs", or "all" of the values."""
+    formulas = dict(equations(network))
+    if network.has_steps:  # round sums to 12 decimals, so that 0.3 − 0.1 − 0.2 is 0 as on paper
+        sums = (each for each in formulas if each.kind in ("net", "weight", "bias"))
+        formulas |= {each: Call("floor", formulas[each] * 1e12 + 0.5) / 1e12 for each in sums}
+    outputs = map(out, network.outputs)
+    wanted = {"state": carried(network).values(), "outputs": outputs, "all": formulas}[gives]
+    needed, results = _needed(formulas, list(wanted))
+    parts = (node for term in formulas.values() for node in nodes(term))
+    scope = {node.function: library(node.function) for node in parts if isinstance(node, Call)}
+    exec(_source(network, needed, results, trains=gives == "state"), scope)
+    return cast(Loop, scope["loop"])
 
 
-def _formulas(network: Network) -> dict[Quantity, Term]:
-    """With steps, sums are rounded to 12 decimals, so that 0.3 − 0.1 − 0.2 is 0 as on paper."""
-    rounded = ("net", "weight", "bias") if network.has_steps else ()
-    return {
-        quantity: Call("floor", term * 1e12 + 0.5) / 1e12 if quantity.kind in rounded else term
-        for quantity, term in equations(network).items()
-    }
-
-
-def _source(network: Network, wanted: tuple[Quantity, ...] | None) -> str:
-    """The loop's text. Its results are the `wanted` values, or else the next state."""
-    needed, results = _needed(_formulas(network), wanted or tuple(carried(network).values()))
+def _source(network: Network, needed: Formulas, results: list[Term], trains: bool) -> str:
     sums, each_row = [], []
     afterwards: list[str] = []
     for quantity, term in needed.items():
@@ -134,16 +115,14 @@ def _source(network: Network, wanted: tuple[Quantity, ...] | None) -> str:
     if sums:  # an inner loop goes through the iteration's rows
         each_row, row = [*sums, f"for {row} in rows:", *_indented(each_row)], "rows"
     # All weights move in one assignment, so no formula can read one that has already moved.
-    result = f"{'' if wanted else state + '= '}result = {_listed(results)}"
+    result = f"{state + '= ' if trains else ''}result = {_listed(results)}"
     iteration = [*each_row, *afterwards, result, "yield result"]
     settings = ", ".join(f"{each.kind}=None" for each in SETTINGS)
     body = [f"{state}= state", f"for {row} in feed:", *_indented(iteration)]
     return "\n".join([f"def loop(state, feed, {settings}):", *_indented(body)])
 
 
-def _needed(
-    formulas: dict[Quantity, Term], results: Sequence[Quantity]
-) -> tuple[dict[Quantity, Term], list[Term]]:
+def _needed(formulas: Formulas, results: list[Quantity]) -> tuple[Formulas, list[Term]]:
     """The equations that lead to `results`, and the results' own terms.
 
     A number that is used only once gets no line: its formula is written where it is used.
@@ -152,8 +131,8 @@ def _needed(
     for quantity, term in reversed(formulas.items()):
         if uses[quantity]:
             uses.update(node for node in nodes(term) if isinstance(node, Quantity))
-    needed: dict[Quantity, Term] = {}
-    inlined: dict[Quantity, Term] = {}
+    needed: Formulas = {}
+    inlined: Formulas = {}
     for quantity, term in formulas.items():
         if uses[quantity]:
             once = uses[quantity] == 1 and not isinstance(term, OverRows)

@@ -98,7 +98,7 @@ def _run(file: _File) -> Run:
     curve = Curve(np.array(file.curve, dtype=float).tobytes())
     tests = np.array(file.tests, dtype=float).tobytes()
     history = History(checkpoints, restored(file.end), curve, file.diverged, tests)
-    run = Run(file.setup, history, restored(file.now))
+    run = Run(file.setup, restored(file.now), history)
     if not math.isfinite(run.error) or (curve.buckets < 0).any() or (history.tests < 0).any():
         raise InputError("it holds an impossible error")
     return run

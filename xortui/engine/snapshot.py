@@ -1,0 +1,125 @@
+"""A network at one moment: its weights, its outputs, and how well it does."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike
+
+from xortui.engine.data.preparation import checked_inputs
+from xortui.engine.losses import LOSSES
+from xortui.engine.network import Floats, Network
+from xortui.engine.quantities import Parameter
+from xortui.engine.setup import Setup
+from xortui.engine.training.history import Moment
+from xortui.engine.training.measure import activity, errors_on_test_rows, row_costs, score
+
+
+class Snapshot(Struct, frozen=True, dict=True):
+    setup: Setup
+    now: Moment
+
+    @property
+    def network(self) -> Network:
+        return self.setup.network
+
+    @property
+    def iteration(self) -> int:
+        return self.now.iteration
+
+    @property
+    def epoch(self) -> int:
+        return self.iteration // self.setup.epoch_length
+
+    @property
+    def rate(self) -> float:
+        return self.now.rate
+
+    @cached_property
+    def values(self) -> dict[Parameter, float]:
+        return dict(zip(self.network.parameters, self.now.state, strict=False))
+
+    @property
+    def weights(self) -> list[list[list[float]]]:
+        """Indexed [layer][to][from]."""
+        return self.network.nest(self.now.state)[0]
+
+    @property
+    def biases(self) -> list[list[float]]:
+        """Indexed [layer][neuron]; zeros if the network has none."""
+        return self.network.nest(self.now.state)[1]
+
+    @cached_property
+    def outputs(self) -> list[list[float]]:
+        """Indexed [row][output], for every row of the table."""
+        outputs = self._outputs(self.setup.prepared.columns[: len(self.network.inputs)])
+        return list((outputs + 0.0).tolist())  # + 0.0 turns -0.0 into 0.0
+
+    def predict(self, inputs: ArrayLike) -> Floats:
+        """The outputs for one row of the table's inputs, or for each of several rows."""
+        raw = checked_inputs(inputs, self.setup.table)
+        return self._outputs(self.setup.preparation.inputs(raw.T))
+
+    def _outputs(self, prepared: ArrayLike) -> Floats:
+        return np.array(activity(self.network, self.now.state, prepared, self.network.outputs)).T
+
+    @cached_property
+    def _score(self) -> tuple[float, bool]:
+        errors, solved = score(self.setup, np.array(self.now.state)[:, None])
+        return float(errors[0]), bool(solved[0])
+
+    @property
+    def error(self) -> float:
+        """E = ½ Σ (D − A)² over the training rows, whichever loss is descended."""
+        return self._score[0]
+
+    @property
+    def solved(self) -> bool:
+        """Whether the training rows are learned: for a truth table, each output to within 0.2."""
+        return self._score[1]
+
+    @property
+    def mean_error(self) -> float:
+        """The mean over the training rows of Σ (D − A)², to set beside `test_error`."""
+        return self.error / len(self.setup.training_rows) * 2
+
+    @cached_property
+    def test_error(self) -> float | None:
+        """The mean over the test rows of Σ (D − A)², if there are any."""
+        if not self.setup.test_rows:
+            return None
+        return float(errors_on_test_rows(self.setup, np.array([self.now.state]))[0])
+
+    @cached_property
+    def predicted_classes(self) -> list[int]:
+        """For every row, an index into `setup.class_names`; empty if there are no classes."""
+        classes = self.setup.table.classes
+        return list(classes.of(np.array(self.outputs).T).tolist()) if classes else []
+
+    def confusion(self, rows: Sequence[int]) -> list[list[int]]:
+        """How many of these rows there are of each [class][predicted class]."""
+        counts = [[0] * len(self.setup.class_names) for _ in self.setup.class_names]
+        for row in rows if counts else ():
+            counts[self.setup.row_classes[row]][self.predicted_classes[row]] += 1
+        return counts
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of the training rows that are classified rightly, if there are classes."""
+        return self._share_right(self.setup.training_rows)
+
+    @property
+    def test_accuracy(self) -> float | None:
+        return self._share_right(self.setup.test_rows)
+
+    def _share_right(self, rows: Sequence[int]) -> float | None:
+        if not (rows and self.setup.class_names):
+            return None
+        return int(np.trace(self.confusion(rows))) / len(rows)
+
+    @cached_property
+    def loss(self) -> float:
+        """L: the mean over the training rows of the squared error or the cross-entropy."""
+        costs = row_costs(self.setup, self.now.state, self.setup.training_rows)
+        return LOSSES[self.setup.loss].reported * float((costs / len(costs)).sum())
