@@ -68,10 +68,8 @@ def choose_nudge(state: State) -> State:
     def accept(state: State, text: str) -> State:
         return state.but(nudge=abs(read_number(text, "The nudge")) or state.settings.nudge)
 
-    sizes = dict.fromkeys(["0.01", "0.1", "0.5", "1", "2"], "")
-    return state.asking(
-        drop_down("+ and - nudge by", sizes, typed_figure(state.settings.nudge), accept)
-    )
+    sizes, now = ["0.01", "0.1", "0.5", "1", "2"], typed_figure(state.settings.nudge)
+    return state.asking(drop_down("+ and - nudge by", sizes, now, accept))
 
 
 def _sets_next_row(state: State) -> bool:

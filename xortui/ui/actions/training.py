@@ -110,10 +110,9 @@ def choose_iterations(state: State) -> State:
     def accept(state: State, text: str) -> State:
         return state.but(iterations=read_count(text, "Iterations per run", 1, 1_000_000))
 
-    counts = {f"{n:,}": "" for n in (1, 10, 100, 1000, 5000, 20_000, 100_000, 1_000_000)}
-    return state.asking(
-        drop_down("Iterations per run", counts, f"{state.settings.iterations:,}", accept)
-    )
+    counts = [f"{n:,}" for n in (1, 10, 100, 1000, 5000, 20_000, 100_000, 1_000_000)]
+    now = f"{state.settings.iterations:,}"
+    return state.asking(drop_down("Iterations per run", counts, now, accept))
 
 
 def choose_pace(state: State) -> State:
@@ -121,10 +120,8 @@ def choose_pace(state: State) -> State:
         state = state.but(pace=read_count(text, "The pace", 1, 10_000))
         return play(state) if state.task and state.task.doing == "playing" else state
 
-    paces = {f"{n:,}": "" for n in (1, 10, 100, 1000, 10_000)}
-    return state.asking(
-        drop_down("Iterations a second, playing", paces, f"{_pace(state):,}", accept)
-    )
+    paces, now = ["1", "10", "100", "1,000", "10,000"], f"{_pace(state):,}"
+    return state.asking(drop_down("Iterations a second, playing", paces, now, accept))
 
 
 def toggle_stop(state: State) -> State:

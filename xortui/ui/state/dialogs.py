@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -47,12 +47,13 @@ class Menu(Struct, frozen=True):
 
 
 def drop_down(
-    title: str, choices: dict[str, str], current: str, accept: Accept, typing: bool = True
+    title: str, choices: Collection[str], current: str, accept: Accept, typing: bool = True
 ) -> Menu:
-    """A menu of values, each with a word on what it does. Choosing one is like typing it."""
+    """A menu of values, with a word on each if they are a dict. Choosing one is like typing it."""
 
     def option(text: str) -> Option:
-        return Option(text, lambda state: accept(state, text), choices[text])
+        detail = choices[text] if isinstance(choices, dict) else ""
+        return Option(text, lambda state: accept(state, text), detail)
 
     options = [*map(option, choices)]
     if current not in choices:

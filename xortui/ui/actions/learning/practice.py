@@ -54,10 +54,8 @@ def choose_level(state: State) -> State:
     def accept(state: State, name: str) -> State:
         return fresh_practice(state, not practice.plan.short, LEVELS.index(name))
 
-    uses = dict(zip(LEVELS, _LEVEL_USES, strict=True))
-    return state.asking(
-        drop_down("A new round, with", uses, LEVELS[practice.plan.level], accept, False)
-    )
+    uses, now = dict(zip(LEVELS, _LEVEL_USES, strict=True)), LEVELS[practice.plan.level]
+    return state.asking(drop_down("A new round, with", uses, now, accept, typing=False))
 
 
 def _went_on(state: State, practice: Practice) -> State:
