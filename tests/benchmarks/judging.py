@@ -14,7 +14,15 @@ from xortui.tutor.practice.problems import fresh_problem, problem_row
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from hand_worker import work
-from simulated_students import a_tenth_off, each_a_tenth_off, exact, largest, rounding, verdicts
+from simulated_students import (
+    a_tenth_off,
+    a_tenth_off_their_own,
+    each_a_tenth_off,
+    exact,
+    largest,
+    rounding,
+    verdicts,
+)
 
 
 def report(title, runs, verdicts_for):
@@ -67,7 +75,9 @@ def main(first=50_000):
         report_both("and each product", runs, lambda run: rounding(run, products=True))
         report("10% off among right answers", runs, each_a_tenth_off)
         report("the same, to 3 figures", runs, lambda run: each_a_tenth_off(run, "#.3g"))
+        # Half of the updates do follow here: they are out by the same factor as their delta.
         report("all 10% off, step by step", runs, lambda run: verdicts(run, a_tenth_off(run)))
+        report("10% off their own", runs, lambda run: verdicts(run, a_tenth_off_their_own(run)))
 
 
 def lab_questions(first):

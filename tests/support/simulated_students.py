@@ -11,7 +11,8 @@ from hand_worker import work
 from xortui.engine.run import Run
 from xortui.engine.setup import make_setup
 from xortui.explain.notation import Notation
-from xortui.tutor.judging.judge import judge, read_quantity
+from xortui.explain.quantity_names import read_quantity
+from xortui.tutor.judging.judge import judge
 from xortui.tutor.practice.problems import problem_row
 
 
@@ -57,6 +58,13 @@ def a_tenth_off(run, form="#.4g"):
     return {
         name: format(v * chance.choice([0.9, 1.1]), form) for name, v in exact(run).items() if v
     }
+
+
+def a_tenth_off_their_own(run):
+    """Every step is 10% from what the student's own earlier answers give, so none follows."""
+    chance = random.Random(run.setup.seed)
+    values = work(run, problem_row(run.setup), keep=lambda v: v * chance.choice([0.9, 1.1]))
+    return {name: f"{value:#.4g}" for name, value in values.items() if value}
 
 
 def each_a_tenth_off(run, form="#.4g"):

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from xortui.engine.errors import InputError
 from xortui.explain.notation import Notation
+from xortui.explain.quantity_names import read_quantity
 from xortui.files.opening import open_run
 from xortui.tutor.judging.arithmetic import read_arithmetic
-from xortui.tutor.judging.judge import judge, read_quantity
+from xortui.tutor.judging.judge import judge
 
 SEEDED = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 RUN = open_run("han-kamber").run

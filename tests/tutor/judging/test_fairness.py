@@ -4,12 +4,20 @@ from collections import Counter
 
 import pytest
 from hand_worker import work
-from simulated_students import each_a_tenth_off, exact, largest, rounding, verdicts
+from simulated_students import (
+    a_tenth_off_their_own,
+    each_a_tenth_off,
+    exact,
+    largest,
+    rounding,
+    verdicts,
+)
 
 from xortui.engine.run import Run
 from xortui.engine.setup import make_setup
 from xortui.explain.notation import Notation
-from xortui.tutor.judging.judge import judge, read_quantity
+from xortui.explain.quantity_names import read_quantity
+from xortui.tutor.judging.judge import judge
 from xortui.tutor.judging.mistakes import MISTAKES
 from xortui.tutor.practice.problems import fresh_problem, problem_row
 
@@ -64,6 +72,10 @@ def test_rounding_is_never_refused_or_blamed(runs, decimals, products, together)
 def test_an_answer_a_tenth_off_is_refused(runs, form):
     tally = sum((each_a_tenth_off(run, form) for run in runs), Counter())
     assert tally["right"] == tally["carried on"] == 0
+
+
+def test_a_step_a_tenth_off_their_own_numbers_does_not_follow_from_them(runs):
+    assert not any(verdicts(run, a_tenth_off_their_own(run))["carried on"] for run in runs)
 
 
 def test_the_largest_network_is_judged_as_fairly():

@@ -12,7 +12,8 @@ from xortui.engine.errors import InputError
 from xortui.engine.run import Run
 from xortui.engine.setup import make_setup
 from xortui.explain.notation import Notation
-from xortui.tutor.judging.judge import judge, read_quantity
+from xortui.explain.quantity_names import read_quantity
+from xortui.tutor.judging.judge import judge
 from xortui.tutor.judging.mistakes import MISTAKES
 
 PUBLISHED = json.loads((Path(__file__).parents[2] / "data/published-examples.json").read_text())
@@ -253,6 +254,18 @@ def test_a_wrong_sign_is_shown_as_a_learner_would_write_it(notation, typed, writ
     assert one(run, 0, "delta:y", typed).theirs.symbols == written
     hidden = one(run, 0, "delta:h1", f"{-work(run, 0)['delta:h1']:.4g}")
     assert (hidden.mistake, hidden.theirs) == ("sign", None)
+
+
+@pytest.mark.parametrize(("name", "typed"), [("gradient:y", "0.1312"), ("gradient:h1-y", "0.0435")])
+def test_a_gradient_with_the_wrong_sign_is_not_shown_as_the_right_formula(name, typed):
+    judgement = one(example("han-kamber", notation="gradient"), 0, name, typed, delta_y="-0.1312")
+    assert (judgement.mistake, judgement.theirs) == ("sign", None)
+
+
+def test_their_rounded_working_is_shown_in_short_numbers():
+    run = start(seed=19, notation="delta", start=[-1.5, 1.5])
+    theirs = one(run, 1, "delta:h1", "-0.058").theirs
+    assert theirs.numbers == "0.979 × (1 − 0.979) × (0.3676 × (-7.623))"
 
 
 def test_a_rounded_copy_of_the_old_weight_does_not_follow_from_an_update_of_zero():

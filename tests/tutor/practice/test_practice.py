@@ -66,7 +66,8 @@ def test_the_judge_has_no_say_in_a_students_numbers():
     code = "import sys, xortui.tutor.practice.problems; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     own = {name for name in loaded if name.startswith("xortui.tutor.")}
-    assert own == {f"xortui.tutor.practice{end}" for end in ("", ".problems", ".clear_numbers")}
+    frozen = ("practice", "practice.problems", "practice.clear_numbers", "intervals")
+    assert own == {f"xortui.tutor.{name}" for name in frozen}
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,10 @@ from xortui.cli.runs import open_and_tell, trained
 from xortui.engine.errors import InputError, quoted
 from xortui.engine.symbolic.terms import Quantity
 from xortui.explain.notation import Notation
+from xortui.explain.quantity_names import read_quantity
 from xortui.explain.summary import about_row, checked_row, headline, verdict
 from xortui.tutor.judging.arithmetic import read_arithmetic
-from xortui.tutor.judging.judge import Judgement, judge, read_quantity
+from xortui.tutor.judging.judge import Judgement, judge
 
 
 @click.command

@@ -9,9 +9,10 @@ from xortui.engine.run import Run
 from xortui.engine.symbolic.terms import Quantity
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import read_count
+from xortui.explain.quantity_names import read_quantity
 from xortui.tutor.course.goals import Goal, read_parameter
 from xortui.tutor.course.placeholders import fill, number
-from xortui.tutor.judging.judge import Judgement, judge, read_quantity
+from xortui.tutor.judging.judge import Judgement, judge
 from xortui.tutor.judging.rounding import read_answer
 
 DIRECTIONS = ("up", "down", "stay")

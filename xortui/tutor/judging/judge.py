@@ -20,16 +20,13 @@ from xortui.engine.worked_iteration import Worked
 from xortui.explain.equation import Explained, explain
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import figure, listed
-from xortui.explain.quantity_names import read_quantity
 from xortui.tutor.judging.calculations import right_working, upstream, wrong_workings
-from xortui.tutor.judging.mistakes import MISTAKES, halving
+from xortui.tutor.judging.mistakes import FAR_FETCHED, HALVES, MISTAKES
 from xortui.tutor.judging.reconstruction import Reconstruction, reconstructions
 from xortui.tutor.judging.retelling import retell, symbols
 from xortui.tutor.judging.rounding import Answer, read_answer, roughly
 
-__all__ = ["TOO_COARSE", "Judgement", "judge", "read_quantity"]
-
-TOO_COARSE = "That is rounded too far to check. Give more figures."
+_TOO_COARSE = "That is rounded too far to check. Give more figures."
 _UNEXPLAINED = "Not right, and none of the usual mistakes gives that number."
 _NO_COINCIDENCE = 5  # this many figures do not match a mistake by chance
 
@@ -61,19 +58,15 @@ class Judgement(Struct, frozen=True, dict=True):
     @property
     def too_coarse(self) -> bool:
         """Neither right nor a mistake: it has too few figures to tell."""
-        return self.message.endswith(TOO_COARSE)
+        return self.message.endswith(_TOO_COARSE)
 
     @property
     def comparison(self) -> list[str]:
         """Their calculation above the correct one, as plain lines; none for a right answer."""
         if self.right and not self.follows_slip:
             return []
-        return [
-            f"{whose} {step.symbol} {step.assign} {step.symbols} "
-            f"= {step.numbers} {step.relation} {step.result}"
-            for whose, step in (("Yours:  ", self.theirs), ("Correct:", self.correct))
-            if step
-        ]
+        steps = {"Yours:  ": self.theirs, "Correct:": self.correct}
+        return [f"{whose} {step}" for whose, step in steps.items() if step]
 
 
 def judge(
@@ -105,12 +98,11 @@ def _judge_number(
         return right
 
     theirs = _leading_to(worked, notation, quantity, earlier)
-    slips = [each for each, given in theirs.items() if not given.is_near(worked.values[each])]
+    slips = {each for each, given in theirs.items() if not given.is_near(worked.values[each])}
     # 0 follows from 0 with no work at all, so one guess cannot carry another.
-    guesses = [each for each in slips if answer.is_guessable and theirs[each].is_guessable]
-    for each in guesses:
-        slips.remove(each)
-        del theirs[each]
+    guesses = {each for each in slips if answer.is_guessable and theirs[each].is_guessable}
+    theirs = {each: given for each, given in theirs.items() if each not in guesses}
+    slips -= guesses
     # After a slip they may carry on from it, or from the right number once they have seen it.
     mended = {each: replace(theirs[each], value=worked.values[each]) for each in slips}
     starts = [theirs | mended, theirs] if slips else [theirs]
@@ -134,7 +126,7 @@ def _judge_number(
 
     wrong = replace(right, right=False)
     if _too_coarse(answer, true, sound) and all(each.exact != answer.value for each in suspects):
-        return replace(wrong, message=TOO_COARSE)
+        return replace(wrong, message=_TOO_COARSE)
     return _diagnosed(wrong, suspects)
 
 
@@ -155,14 +147,11 @@ def _leading_to(worked: Worked, notation: Notation, quantity: Quantity, earlier:
 
 def _accepted(right: Judgement, found: Reconstruction) -> Judgement:
     true = right.worked.values
-    slips = [
-        right.notation.symbol(each)
-        for each, given in found.earlier.items()
-        if each in found.start and not given.could_be_rounded_from(true[each])
-    ]
+    used = [each for each in found.earlier if each in found.start]
+    slips = [each for each in used if not found.earlier[each].could_be_rounded_from(true[each])]
     if not slips:
         return right
-    message = f"Right, carrying on from your {listed(slips)}."
+    message = f"Right, carrying on from your {listed([*map(right.notation.symbol, slips)])}."
     return replace(right, message=message, likely=found, follows_slip=True)
 
 
@@ -196,7 +185,7 @@ def _mistaken(
 
 
 def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
-    suspects = [each for each in suspects if not each.working.far_fetched] or suspects
+    suspects = [each for each in suspects if each.working.way != FAR_FETCHED] or suspects
     names = list(dict.fromkeys(str(each.working.mistake) for each in suspects))
     if not names:
         return replace(wrong, message=_UNEXPLAINED)
@@ -206,9 +195,8 @@ def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
         return replace(wrong, message=message)
     notation, network = wrong.notation, wrong.worked.setup.network
     mistake, places = MISTAKES[names[0]], suspects[0].working.places
-    where, slope, j = "", "", places[0].neuron
-    if j:  # the row's error belongs to no neuron
-        slope = symbols(wrong.worked, notation, network.activation(j).slope(net(j), out(j)))
+    where, j = "", places[0].neuron or network.outputs[0]  # the error has no neuron of its own
+    slope = symbols(wrong.worked, notation, network.activation(j).slope(net(j), out(j)))
     if any(at != wrong.quantity and notation.shows(at) for at in places):
         steps = listed([*map(notation.symbol, places[::-1])])
         where = f"in {steps if len(places) <= 3 else 'the steps that lead here'} "
@@ -217,7 +205,7 @@ def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
         signs = "Check the sign of each number in it"
     if notation.is_gradient:
         signs = notation.file.sentences["signs"]
-    half = halving(network, wrong.quantity.kind)
+    half = HALVES.get(network.loss)
     said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs, half=half)
     if names[0] == "missing-bias" and notation.file.thresholds:
         said = "left out the threshold. It is taken from the weighted inputs."

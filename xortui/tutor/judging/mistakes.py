@@ -1,6 +1,6 @@
 """The mistakes that learners make, each as a rewriting of one of the engine's equations."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from importlib.resources import files
 
 from msgspec import Struct, toml
@@ -8,24 +8,17 @@ from msgspec.structs import replace
 
 from xortui.engine.network import Network
 from xortui.engine.quantities import RATE, Parameter, bias, delta, net, out, weight
-from xortui.engine.symbolic.terms import (
-    Call,
-    Constant,
-    Named,
-    OverRows,
-    Product,
-    Quantity,
-    Sum,
-    Term,
-    add_up,
-    rewrite,
-    substitute,
-)
+from xortui.engine.symbolic import terms
+from xortui.engine.symbolic.terms import Constant, Product, Quantity, Sum, Term, substitute
 
 # The wrong forms of one equation. Forms with the same key, at different neurons, are one habit.
 Ways = dict[str, Term]
 FAR_FETCHED = "far-fetched"  # the key of a form that is blamed only if nothing else fits
 LAST_CALL = {"last push": "push", "last update": "update"}  # what a program may fail to clear
+HALVES = {  # by loss, the advice for `no-half`
+    "squared": "Here a row's error is ½ × miss², so an output's delta is slope × miss, with no 2.",
+    "sum-squared": "Here a row's error is miss², so an output's delta is 2 × slope × miss.",
+}
 
 
 class Mistake(Struct, frozen=True):
@@ -41,52 +34,91 @@ class Mistake(Struct, frozen=True):
         return self.did.removesuffix(", {slope}")
 
 
-def _sign(network: Network, quantity: Quantity, term: Term) -> Ways:
-    if quantity.kind in ("weight", "bias"):
-        update = Parameter(quantity.neuron, quantity.source).update
-        return {"": substitute(term, {update: -update})}
-    return {"": OverRows(-term.inner) if isinstance(term, OverRows) else -term}
+_TOML = (files(__package__) / "mistakes.toml").read_bytes()
+CATALOGUE = toml.decode(_TOML, type=dict[str, Mistake])
+MISTAKES = {name: mistake for name, mistake in CATALOGUE.items() if mistake.by_hand}
 
 
-def _missing_miss(network: Network, quantity: Quantity, term: Term) -> Ways:
-    j = quantity.neuron
-    return {"": network.activation(j).slope(net(j), out(j))} if isinstance(term, Product) else {}
+def wrong_equations(
+    mistake: str, network: Network, equations: Mapping[Quantity, Term]
+) -> dict[str, dict[Quantity, Term]]:
+    """For each way of making the mistake, the equations that it changes, as changed."""
+    found: dict[str, dict[Quantity, Term]] = {}
+    for quantity, term in equations.items():
+        if quantity.kind in CATALOGUE[mistake].kinds:
+            for way, wrong in ways(mistake, network, quantity, term).items():
+                if wrong != term:
+                    found.setdefault(way, {})[quantity] = wrong
+    return found
 
 
-def _missing_weight(network: Network, quantity: Quantity, term: Term) -> Ways:
-    return _without(term, *(weight(quantity.neuron, i) for i in network.followers(quantity.neuron)))
+def ways(mistake: str, network: Network, quantity: Quantity, term: Term) -> Ways:
+    if mistake == "wrong-weights":
+        return _wrong_weights(network, quantity, term)
+    if mistake == "transposed":
+        return _transposed(network, quantity, term)
+    if mistake == "carried-over":
+        return {quantity.kind: term + replace(quantity, kind=f"last {quantity.kind}")}
+    return {"": _with_mistake(mistake, network, quantity, term)}
 
 
-def _no_half(network: Network, quantity: Quantity, term: Term) -> Ways:
-    if network.loss == "sum-squared":  # the other way round: a ½ where there is none
-        halved = quantity.kind == "error" or quantity.neuron in network.outputs
-        return {"": 0.5 * term} if halved else {}
-    if network.loss != "squared":
-        return {}
-    if quantity.kind == "error":
-        return _without(term, Constant(0.5))
-    factors = term.parts if isinstance(term, Product) else (term,)
-    return {"": Product((Constant(2.0), *factors))} if quantity.neuron in network.outputs else {}
+def _with_mistake(mistake: str, network: Network, quantity: Quantity, term: Term) -> Term:
+    """The equation with a mistake that has one form; unchanged if it cannot be made there."""
+    j, own = quantity.neuron, Parameter(quantity.neuron, quantity.source)
+    activation = network.activation(j)
+    match mistake, term:
+        case "sign", _ if quantity == own.new:
+            return substitute(term, {own.update: -own.update})
+        case "sign", terms.OverRows(inner):
+            return terms.OverRows(-inner)
+        case "sign" | "threshold-as-bias", _:
+            return -term
+        # A delta is its slope's factors, then what is asked of it. Cross-entropy's has no slope.
+        case "missing-slope", Product((*_, asked)):
+            return asked
+        case "missing-miss", Product():
+            return activation.slope(net(j), out(j))
+        case "slope-of-net" | "activation-twice", Product((*_, asked)):
+            at = net(j) if mistake == "slope-of-net" else activation.output(out(j))
+            return activation.slope(at, at) * asked
+        case "missing-weight", _:
+            return _without(term, *(weight(j, i) for i in network.followers(j)))
+        case "updated-weights", _:
+            leaving = [Parameter(i, j) for i in network.followers(j)]
+            return substitute(term, {each.old: each.new for each in leaving})
+        case "no-half", _ if j not in network.hidden and network.loss == "sum-squared":
+            return 0.5 * term  # the other way round: a ½ where there is none
+        case "no-half", _ if j not in network.hidden and network.loss == "squared":
+            factors = term.parts if isinstance(term, Product) else (term,)
+            return Product((Constant(2.0), *factors)) if j else _without(term, Constant(0.5))
+        case "missing-rate", _:
+            return _without(term, RATE)
+        case "missing-input", _:
+            return _without(term, out(own.source))
+        case "missing-bias", _:
+            return _without(term, bias(j))
+        # With a step, 0 for a net input of 0 is another book's convention, not this mistake.
+        case "missing-activation", _ if not network.has_steps:
+            return net(j)
+        case "exponent-sign", terms.Named("σ"):
+            return 1 / (1 + terms.Call("exp", net(j)))
+        case "wrong-output", _:
+            return substitute(term, {out(own.source): out(j)})
+        case "update-as-weight", _:
+            return own.update
+        case "bias-not-updated", _:
+            return own.old
+    return term
 
 
-def halving(network: Network, kind: str = "delta") -> str:
-    """Fills the gap in the advice for `no-half`."""
-    if kind == "error":
-        return "is halved" if network.loss == "squared" else "is not halved"
-    if network.loss == "squared":
-        return "is halved, so a delta has no 2 in it"
-    return "is not halved, so an output's delta has a 2 in it"
+def _without(term: Term, *dropped: Term) -> Term:
+    def drop(node: Term) -> Term:
+        if not isinstance(node, Sum | Product):
+            return node
+        parts = tuple(part for part in node.parts if part not in dropped)
+        return type(node)(parts) if len(parts) > 1 else parts[0]
 
-
-def _wrong_slope(network: Network, quantity: Quantity, term: Term, twice: bool = False) -> Ways:
-    activation = network.activation(quantity.neuron)
-    at = activation.output(out(quantity.neuron)) if twice else net(quantity.neuron)
-    return {"": activation.slope(at, at) * term.parts[-1]} if isinstance(term, Product) else {}
-
-
-def _updated_weights(network: Network, quantity: Quantity, term: Term) -> Ways:
-    leaving = [Parameter(i, quantity.neuron) for i in network.followers(quantity.neuron)]
-    return {"": substitute(term, {each.old: each.new for each in leaving})}
+    return terms.rewrite(term, drop)
 
 
 def _wrong_weights(network: Network, quantity: Quantity, term: Term) -> Ways:
@@ -99,34 +131,17 @@ def _wrong_weights(network: Network, quantity: Quantity, term: Term) -> Ways:
     instead: dict[str, list[Term]] = {}
     if len(leaving) == 1:
         instead = {f"incoming {n}": [each] for n, each in enumerate(arriving)}
-        instead[FAR_FETCHED] = [add_up(arriving)]
+        instead[FAR_FETCHED] = [terms.add_up(arriving)]
     elif len(leaving) == len(arriving):
         instead["incoming"] = [*arriving]
     if len(followers) == len(layer):  # W where its transpose belongs
         instead["transposed"] = [weight(source, followers[layer.index(j)]) for source in layer]
-    ways = {
-        name: substitute(term, dict(zip(leaving, weights, strict=True)))
-        for name, weights in instead.items()
-    }
+    swaps = {way: dict(zip(leaving, weights, strict=True)) for way, weights in instead.items()}
+    found = {way: substitute(term, swap) for way, swap in swaps.items()}
     *slope, asked = term.parts
     if isinstance(asked, Sum):
-        ways |= {f"term {n}": Product((*slope, part)) for n, part in enumerate(asked.parts)}
-    return ways
-
-
-def _without(term: Term, *dropped: Term) -> Ways:
-    def drop(node: Term) -> Term:
-        if not isinstance(node, Sum | Product):
-            return node
-        parts = tuple(part for part in node.parts if part not in dropped)
-        return type(node)(parts) if len(parts) > 1 else parts[0]
-
-    return {"": rewrite(term, drop)}
-
-
-def _exponent_sign(network: Network, quantity: Quantity, term: Term) -> Ways:
-    is_sigmoid = isinstance(term, Named) and term.name == "σ"
-    return {"": 1 / (1 + Call("exp", net(quantity.neuron)))} if is_sigmoid else {}
+        found |= {f"term {n}": Product((*slope, part)) for n, part in enumerate(asked.parts)}
+    return found
 
 
 def _transposed(network: Network, quantity: Quantity, term: Term) -> Ways:
@@ -141,32 +156,3 @@ def _transposed(network: Network, quantity: Quantity, term: Term) -> Ways:
     if i := quantity.source:
         swaps = {out(i): out(opposite[j]), delta(j): delta(opposite[i])}
     return dict.fromkeys((quantity.kind, "all"), substitute(term, swaps))
-
-
-MAKERS: dict[str, Callable[[Network, Quantity, Term], Ways]] = {
-    "sign": _sign,
-    # A delta is its slope's factors, then what the neuron is asked for. Cross-entropy has no slope.
-    "missing-slope": lambda _, q, term: {"": term.parts[-1]} if isinstance(term, Product) else {},
-    "missing-miss": _missing_miss,
-    "missing-weight": _missing_weight,
-    "no-half": _no_half,
-    "slope-of-net": _wrong_slope,
-    "updated-weights": _updated_weights,
-    "wrong-weights": _wrong_weights,
-    "missing-rate": lambda _, q, term: _without(term, RATE),
-    "missing-input": lambda _, q, term: _without(term, out(q.source)),
-    "missing-bias": lambda _, q, term: _without(term, bias(q.neuron)),
-    # With a step, 0 for a net input of 0 is another book's convention, not this mistake.
-    "missing-activation": lambda network, q, term: {} if network.has_steps else {"": net(q.neuron)},
-    "exponent-sign": _exponent_sign,
-    "wrong-output": lambda _, q, term: {"": substitute(term, {out(q.source): out(q.neuron)})},
-    "update-as-weight": lambda _, q, term: {"": Parameter(q.neuron, q.source).update},
-    "threshold-as-bias": lambda _, q, term: {"": -term},
-    "activation-twice": lambda network, q, term: _wrong_slope(network, q, term, twice=True),
-    "transposed": _transposed,
-    "bias-not-updated": lambda _, q, term: {"": bias(q.neuron)},
-    "carried-over": lambda _, q, term: {q.kind: term + replace(q, kind=f"last {q.kind}")},
-}
-_TOML = (files(__package__) / "mistakes.toml").read_bytes()
-CATALOGUE = toml.decode(_TOML, type=dict[str, Mistake])
-MISTAKES = {name: mistake for name, mistake in CATALOGUE.items() if mistake.by_hand}

@@ -11,10 +11,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from xortui.engine.quantities import RATE, SETTINGS
-from xortui.engine.symbolic.terms import Quantity
+from xortui.engine.symbolic.terms import OverRows, Quantity
 from xortui.engine.worked_iteration import Worked
+from xortui.tutor.intervals import Interval, Number, Precision, ends
 from xortui.tutor.judging.calculations import ROWS_BY_HAND, Keep, Values, Working
-from xortui.tutor.judging.rounding import Answer, Interval, Number, Precision, ends
+from xortui.tutor.judging.rounding import Answer, AnyOrder
 
 _TWO_DECIMALS = Precision(2)
 _HAPHAZARD = Precision(3, fewest=2, most=4)
@@ -55,7 +56,7 @@ class Reconstruction(Struct, frozen=True, dict=True):
 
     @cached_property
     def exact(self) -> float:
-        return ends(self.working.result(self.worked, self.start))[0]
+        return ends(self._result(self.start))[0]
 
     def fits(self) -> bool:
         """Whether the working gives the answer, exactly or by a usual way of rounding."""
@@ -92,29 +93,30 @@ class Reconstruction(Struct, frozen=True, dict=True):
 
     def numbers(self) -> dict[Quantity, float] | None:
         """The working's numbers, rounded if need be to end at the answer; None if they never do."""
-        answer, asked = self.answer, self.working.steps[-1].quantity
+        answer, asked = self.answer, self.working.asked
         leeway = max(answer.unit, 0.01 * min(abs(answer.value), abs(answer.value - answer.nothing)))
         for keep in (None, *_HABITS, *_ROUGH_HABITS):
             values = self.working.values(self.worked, self.start, keep)
             numbers = {each: ends(value)[0] for each, value in values.items()}
-            if abs(numbers[asked] - answer.value) <= leeway:
+            written = ends(keep(asked, numbers[asked]))[0] if keep else numbers[asked]
+            if abs(written - answer.value) <= leeway:
                 return numbers
         return None
+
+    def _result(self, start: Values, keep: Keep | None = None) -> Number:
+        return self.working.values(self.worked, start, keep)[self.working.asked]
 
     def _is_close(self, share: float, units: float) -> bool:
         answer, results = self.answer, [self.exact]
         if not self.working.mistake:  # they may have carried more figures than they wrote down
-            results.append(self.worked.values[self.working.steps[-1].quantity])
-        return any(
-            abs(result - answer.value) <= max(share * abs(result), units * answer.unit)
-            for result in results
-        )
+            results.append(self.worked.values[self.working.asked])
+        reach = units * answer.unit
+        return any(abs(each - answer.value) <= max(share * abs(each), reach) for each in results)
 
     def _by_habit(self, habits: list[Keep]) -> bool:
         if len(self.working.steps) == 1 and not self.working.every_row:
             return False  # there is no step on the way for a habit to round
-        results = (self.working.result(self.worked, self.start, keep) for keep in habits)
-        return any(map(self.answer.matches, results))
+        return any(self.answer.matches(self._result(self.start, keep)) for keep in habits)
 
     def _in_interval(self, precision: Precision, forward: Precision | None = None) -> bool:
         """`forward` is a further rounding, of the net inputs and outputs on the way."""
@@ -126,16 +128,16 @@ class Reconstruction(Struct, frozen=True, dict=True):
                 low, high = given.value - given.unit / 2, given.value + given.unit / 2
                 if given.is_near(true):
                     low, high = sorted((given.value, true))
-            start[each] = true if each in SETTINGS else Interval(low, high, precision)
+            start[each] = true if each in SETTINGS else AnyOrder(low, high, precision)
 
         def keep(quantity: Quantity, value: Number) -> Number:
             if quantity.kind == "push" and isinstance(value, Interval):
                 return value  # its factors and the rate make one product
             if forward and quantity.kind in _FORWARD:
-                value = Interval(*ends(value), forward)
-            return Interval(*ends(value), precision)
+                value = AnyOrder(*ends(value), forward)
+            return AnyOrder(*ends(value), precision)
 
-        return self.answer.matches(self.working.result(self.worked, start, keep))
+        return self.answer.matches(self._result(start, keep))
 
 
 def reconstructions(
@@ -144,5 +146,5 @@ def reconstructions(
     """In a short batch, the other rows' sum may have been copied or worked out."""
     yield Reconstruction(worked, working, earlier, answer)
     by_hand = worked.row in worked.rows and 1 < len(worked.rows) <= ROWS_BY_HAND
-    if by_hand and any(step.over_rows for step in working.steps):
+    if by_hand and any(isinstance(step.term, OverRows) for step in working.steps.values()):
         yield Reconstruction(worked, replace(working, every_row=True), earlier, answer)

@@ -3,17 +3,8 @@
 from msgspec.structs import replace
 
 from xortui.engine.quantities import ROW_ERROR
-from xortui.engine.symbolic.terms import (
-    Minus,
-    OverRows,
-    Product,
-    Quantity,
-    Sum,
-    Term,
-    operands,
-    rewrite,
-    substitute,
-)
+from xortui.engine.symbolic import terms
+from xortui.engine.symbolic.terms import Minus, Product, Quantity, Sum, Term, substitute
 from xortui.engine.worked_iteration import Worked
 from xortui.explain.equation import Explained, explain
 from xortui.explain.notation import Notation, flattened
@@ -34,20 +25,19 @@ def retell(
 ) -> Explained | None:
     """The working's last step, with the learner's numbers in it; None if nobody would write it."""
     *before, last = working.steps
-    term = last.term
-    for step in reversed(before):
-        folded = not notation.shows(step.quantity)
-        in_sight = step.quantity.kind == "update" and step.quantity in working.places
-        if (folded or in_sight) and step.quantity in operands(term):
-            term = rewrite(substitute(term, {step.quantity: step.term}), flattened)
-    term = notation.restated(last.quantity, term)
-    if last.quantity in working.places and last.quantity.kind != "update":
+    term = working.steps[last].term
+    for each in reversed(before):
+        in_sight = each.kind == "update" and each in working.places
+        if (in_sight or not notation.shows(each)) and each in terms.operands(term):
+            term = terms.rewrite(substitute(term, {each: working.steps[each].term}), flattened)
+    term = notation.restated(last, term)
+    if last in working.places and last.kind != "update":
         term = _with_miss_reversed(term)
         # Of any other wrong sign we know the result, but not where on the page it went wrong.
-        if isinstance(term.inner if isinstance(term, OverRows) else term, Minus):
+        if isinstance(term, Minus) or (last.kind, working.mistake) == ("push", "sign"):
             return None
     theirs = replace(worked, values={**worked.values, **values})
-    told = explain(theirs, last.quantity, _Retold(notation.setup, notation.style, term))
+    told = explain(theirs, last, _Retold(notation.setup, notation.style, term))
     return replace(told, sentence="")
 
 
@@ -57,7 +47,7 @@ def _with_miss_reversed(term: Term) -> Term:
         return term
     factors = term.inner.parts if isinstance(term.inner, Product) else (term.inner,)
     for miss in factors:
-        if isinstance(miss, Sum) and any(each.kind == "desired" for each in operands(miss)):
+        if isinstance(miss, Sum) and any(each.kind == "desired" for each in terms.operands(miss)):
             backwards = -miss.parts[1] - miss.parts[0]
             parts = tuple(backwards if each is miss else each for each in factors)
             return Product(parts) if len(parts) > 1 else backwards

@@ -1,7 +1,7 @@
 """Decides whether a draw of weights makes a good problem: one on which mistakes show.
 
 Every student's numbers are the first draw that passes, so what passes must never change. That is
-why this file has its own list of mistakes and its own rounding, and shares none with the judge.
+why this file has its own list of mistakes, and shares none with the judge.
 """
 
 import math
@@ -12,25 +12,11 @@ from itertools import combinations
 
 from xortui.engine.activations import Activation
 from xortui.engine.quantities import RATE, SETTINGS, Parameter, bias, delta, net, out, weight
-from xortui.engine.symbolic.terms import (
-    Call,
-    Constant,
-    Minus,
-    Named,
-    OverRows,
-    Product,
-    Quantity,
-    Quotient,
-    Square,
-    Step,
-    Sum,
-    Term,
-    evaluate,
-    saturating,
-)
+from xortui.engine.symbolic.terms import Named, OverRows, Product, Quantity, Term, evaluate
 from xortui.engine.worked_iteration import Worked
+from xortui.tutor.intervals import Interval, Number, Precision, compiled, ends
 
-Bounds = tuple[float, float]
+_ROUNDING = Precision(3, fewest=2, most=4)
 WrongValues = Iterator[tuple[str, float]]  # each with the mistake that gives it
 
 
@@ -50,7 +36,7 @@ def first_unclear(worked: Worked) -> Quantity | None:
 
 def _is_clear(worked: Worked, quantity: Quantity) -> bool:
     true = worked.values[quantity]
-    unit = 10.0 ** -max(_places(true), 3)
+    unit = 10.0 ** -max(_ROUNDING.places(true), 3)
     wrong = [
         (mistake, value)
         for mistake, value in _wrong_values(worked, quantity)
@@ -62,9 +48,24 @@ def _is_clear(worked: Worked, quantity: Quantity) -> bool:
     nearest = min((abs(value - true) for _, value in wrong), default=math.inf)
     if nearest <= unit:  # this fails whatever the bounds are, and they are slow to find
         return False
-    low, high = _bounds(worked.equations[quantity], worked, quantity)
+    low, high = ends(_rounded(worked, quantity))
     # Twice what rounding can do, plus a unit in the answer's last place.
     return nearest > 2 * max(true - low, high - true) + unit
+
+
+def _rounded(worked: Worked, quantity: Quantity) -> Number:
+    """What its equation can come to, if any of the numbers in it may be rounded."""
+    formula, true = compiled(worked.equations[quantity]), worked.values
+
+    def operand(each: Quantity) -> Number:
+        if each.kind == "push" and not worked.setup.network.sums_rows:
+            return _rounded(worked, each)
+        return true[each] if each in SETTINGS else Interval(true[each], true[each], _ROUNDING)
+
+    result = formula.compute({each: operand(each) for each in formula.operands})
+    if isinstance(formula.term, OverRows):
+        return result + (true[quantity] - evaluate(formula.term, true))  # the other rows
+    return result
 
 
 def _cannot_matter(worked: Worked, quantity: Quantity, mistake: str) -> bool:
@@ -74,9 +75,6 @@ def _cannot_matter(worked: Worked, quantity: Quantity, mistake: str) -> bool:
     if quantity.kind in ("net", "delta"):
         return quantity.kind == "delta" and worked.values[quantity] == 0
     return worked.values.get(Parameter(quantity.neuron, quantity.source).push) == 0
-
-
-# The mistakes
 
 
 def _wrong_values(worked: Worked, quantity: Quantity) -> WrongValues:
@@ -117,9 +115,7 @@ def _wrong_deltas(worked: Worked, j: str, term: Product) -> WrongValues:
     if len(leaving) == 1:
         instead = [[each] for each in (*arriving, reduce(operator.add, arriving))]
     else:
-        instead = [
-            [w * (i == kept) for w, i in zip(leaving, followers, strict=True)] for kept in followers
-        ]
+        instead = [[w * (n == kept) for n, w in enumerate(leaving)] for kept in range(len(leaving))]
         if len(leaving) == len(arriving):
             instead.append(arriving)
         if len(leaving) == len(layer):
@@ -150,77 +146,3 @@ def _wrong_moves(worked: Worked, quantity: Quantity) -> WrongValues:
         yield "sign", evaluate(term, values | {w.push: -values[w.push]})
         if w.source:
             yield "wrong-output", evaluate(term, values | {w.push: wrong_push})
-
-
-# The rounding
-
-
-def _bounds(term: Term, worked: Worked, result: Quantity) -> Bounds:
-    """The least and the most that a term comes to, if any of its numbers may be rounded."""
-
-    def of(node: Term) -> Bounds:
-        match node:
-            case Constant(value):
-                return value, value
-            case Quantity("push") if not worked.setup.network.sums_rows:
-                return of(worked.equations[node])
-            case Quantity():
-                value = worked.values[node]
-                return (value, value) if node in SETTINGS else _rounded(value)
-            case Sum((first, *rest)):
-                return reduce(plus, rest, of(first))
-            case Product(parts):
-                return reduce(_times, map(of, parts))
-            case Square(inner):
-                return _times(of(inner), of(inner))
-            case Quotient(top, bottom):
-                return _rounded(*(a / b for a in of(top) for b in of(bottom)))
-            case Minus():
-                return plus((0.0, 0.0), node)
-            case Step(inner):
-                return _rounded(*(float(end > 0) for end in of(inner)))
-            case Call(function, inner):
-                low, high = of(inner)
-                return _rounded(*map(saturating(function), (low, min(max(0.0, low), high), high)))
-            case Named(body=body):
-                return of(body)
-            case OverRows(inner):
-                other_rows = worked.values[result] - evaluate(inner, worked.values)
-                return plus(of(inner), Constant(other_rows))
-        raise TypeError(node)
-
-    def plus(total: Bounds, part: Term) -> Bounds:
-        if isinstance(part, Minus):
-            low, high = of(part.inner)
-            return _rounded(total[0] - high, total[1] - low)
-        low, high = of(part)
-        return _rounded(total[0] + low, total[1] + high)
-
-    return of(term)
-
-
-def _times(one: Bounds, other: Bounds) -> Bounds:
-    return _rounded(*(a * b for a in one for b in other))
-
-
-@lru_cache(maxsize=4096)  # a redraw changes few of the numbers
-def _rounded(*values: float) -> Bounds:
-    low, high = min(values), max(values)
-    places = _places(low if abs(low) > abs(high) else high)
-
-    def highest(value: float) -> float:
-        above = value + abs(value) * 1e-12
-        finer = round(above, places + 1)
-        finest = value if finer == value else value + 0.005 * 10.0**-places
-        return max(finest, finer, round(above, places))
-
-    return -highest(-low), highest(high)
-
-
-def _places(value: float) -> int:
-    """Three decimals, but from two to four figures. Near 1, the figures of 1 − value count."""
-    size = abs(value)
-    small = abs(1 - size) if 0.99 < size < 1.01 and size != 1 else size
-    if not 0 < size < math.inf:
-        return 3
-    return max(min(3, 3 - math.floor(math.log10(size))), 1 - math.floor(math.log10(small)))

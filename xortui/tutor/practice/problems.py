@@ -30,10 +30,8 @@ def fresh_problem(seed: int, notation: str = "delta", like: Setup | None = None)
     setup.check_trainable()
     network, row = setup.network, problem_row(setup)
     if len(network.parameters) > MAX_PARAMETERS:
-        raise InputError(
-            f"A fresh problem has at most {MAX_PARAMETERS} weights and biases, "
-            f"and {setup.shape} has {len(network.parameters)}."
-        )
+        limit = f"A fresh problem has at most {MAX_PARAMETERS} weights and biases"
+        raise InputError(f"{limit}, and {setup.shape} has {len(network.parameters)}.")
     draws, values = _draws(seed), dict.fromkeys(network.parameters, 0.0)
     rates = _LARGE_RATES if len(setup.layers) > 3 or network.sums_rows else _RATES
     at_rest = [0.0] * len(network.trained) * network.has_momentum
@@ -44,9 +42,8 @@ def fresh_problem(seed: int, notation: str = "delta", like: Setup | None = None)
         worked = work_out(setup, Moment(0, packed(state), rate), row)
         if (unclear := first_unclear(worked)) is None:
             weights, biases = network.nest(state)
-            return setup.but(
-                rate=rate, weights=weights, biases=biases if network.has_bias else None
-            )
+            kept = biases if network.has_bias else None
+            return setup.but(rate=rate, weights=weights, biases=kept)
         redraw = [each for each in values if unclear.neuron in (each.neuron, each.source)]
         if next(draws) < 0.1:  # the fault may lie further off
             rate, redraw = rates[int(next(draws) * len(rates))], list(values)

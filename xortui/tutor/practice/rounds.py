@@ -177,7 +177,8 @@ class Practice(Struct, frozen=True, dict=True):
         elif self.plan.level == BARE:  # but no diagram has the other rows' sum in a batch
             in_diagram = {self.notation.symbol(each) for each in step.operands}
             givens, formula = [each for each in givens if each[0] not in in_diagram], []
-        return formula + [f"Given: {', '.join(map(' = '.join, givens))}."] * bool(givens)
+        given = ", ".join(f"{symbol} = {number}" for symbol, number in givens)
+        return [*formula, f"Given: {given}."] if given else formula
 
     def answer(self, typed: str) -> Practice:
         """Takes a number, arithmetic or options' letters. Raises InputError if it is no try."""
@@ -190,10 +191,8 @@ class Practice(Struct, frozen=True, dict=True):
         if self.options:
             return judge_picks(self.worked, self.notation, self.question, typed)
         # A skipped question showed its answer, so later ones carry on from that.
-        earlier = {
-            each: self.answers[n] or figure(self.stated(each), 17)
-            for each, n in zip(self.questions, self.settled, strict=False)
-        }
+        given = zip(self.questions, self.settled, strict=False)
+        earlier = {each: self.answers[n] or figure(self.stated(each), 17) for each, n in given}
         return judge(self.worked, self.notation, self.question, typed, earlier)
 
     def skip(self) -> Practice:
@@ -275,10 +274,7 @@ class Practice(Struct, frozen=True, dict=True):
             "not reached": len(self.questions) - len(self.settled),
         }
         tally = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-        habits = ", ".join(
-            f"{name.replace('-', ' ')} ({counted(n, 'time')})"
-            for name, n in self._mistakes.most_common()
-        )
-        return f"{counted(len(self.questions), 'question')}: {tally}." + (
-            f" Watch for: {habits}." if habits else ""
-        )
+        summary = f"{counted(len(self.questions), 'question')}: {tally}."
+        made = self._mistakes.most_common()
+        habits = ", ".join(f"{name.replace('-', ' ')} ({counted(n, 'time')})" for name, n in made)
+        return f"{summary} Watch for: {habits}." if habits else summary

@@ -14,7 +14,7 @@ from xortui.engine.worked_iteration import Worked
 from xortui.explain.equation import explain
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import figure, listed
-from xortui.tutor.judging.mistakes import CATALOGUE, LAST_CALL, MAKERS, halving
+from xortui.tutor.judging.mistakes import CATALOGUE, HALVES, LAST_CALL, ways, wrong_equations
 from xortui.tutor.programs.problems import arguments
 
 Numbers = dict[Parameter, float]  # the weights and biases that a program gave for one problem
@@ -61,7 +61,7 @@ def judge_answers(runs: list[Run], given: list[dict[str, Any]]) -> Verdict:
         f"Your {arrays[first]}{places[first][2]} becomes {figure(numbers[n][first], 7)}, "
         f"and should be {figure(correct, 7)}:",
         *_working(runs[n], first),
-        f"\n{_diagnosis([*found.values()]).format(signs=_SIGNS, half=halving(network))}",
+        f"\n{_diagnosis([*found.values()]).format(signs=_SIGNS, half=HALVES.get(network.loss))}",
     ]
     return Verdict(False, sorted(frozenset.intersection(*found)) if found else [], "\n".join(lines))
 
@@ -102,8 +102,8 @@ class _Values(dict[Quantity, float]):
             return self.problem.values.get(quantity, 0.0)
         for habit in self.habits:
             if quantity in habit.places:
-                ways = MAKERS[habit.mistake](self.problem.setup.network, quantity, term)
-                term = ways.get(habit.way, term)
+                forms = ways(habit.mistake, self.problem.setup.network, quantity, term)
+                term = forms.get(habit.way, term)
         return self.setdefault(quantity, evaluate(term, self))
 
 
@@ -133,16 +133,13 @@ def _explanations(problems: list[Worked], answers: list[Numbers]) -> list[Habits
 
 def _habits(problem: Worked) -> Iterator[Habit]:
     network = problem.setup.network
-    for name, mistake in CATALOGUE.items():
-        kinds = ("update",) if name == "sign" else mistake.kinds  # two wrong signs would cancel
-        ways: dict[str, list[Quantity]] = {}
-        for at, term in problem.equations.items():
-            if at.kind in kinds and at.neuron:
-                for way in (w for w, t in MAKERS[name](network, at, term).items() if t != term):
-                    ways.setdefault(way, []).append(at)
-        for way, places in ways.items():
+    equations = {at: term for at, term in problem.equations.items() if at.neuron}
+    updates = {at: term for at, term in equations.items() if at.kind == "update"}
+    for name in CATALOGUE:
+        suspected = updates if name == "sign" else equations  # two wrong signs would cancel
+        for way, places in wrong_equations(name, network, suspected).items():
             parts = {
-                "": places,
+                "": list(places),
                 "in the hidden layers ": [at for at in places if at.neuron in network.hidden],
                 "for the weights ": [at for at in places if at.source],
                 "for the biases ": [at for at in places if not at.source],
