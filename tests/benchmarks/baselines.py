@@ -26,7 +26,9 @@ def numpy_loop(setup, iterations):
     functions, deltas = zip(*(ACTIVATIONS[name] for name in names), strict=True)
     rows = list(setup.training_rows)
     inputs, targets = np.array(setup.table.inputs)[rows], np.array(setup.table.targets)[rows]
-    rate, momentum, squared = setup.rate, setup.momentum, setup.loss == "squared"
+    rate, momentum, has_slope = setup.rate, setup.momentum, setup.loss != "cross-entropy"
+    if setup.loss == "sum-squared":  # every delta doubles
+        rate *= 2
     has_bias, trains_bias = setup.bias != "none", setup.bias == "trained"
 
     draw = np.random.default_rng(setup.seed)
@@ -47,7 +49,7 @@ def numpy_loop(setup, iterations):
             z = outputs[-1] @ w.T if batch else w @ outputs[-1]
             outputs.append(function(z + b if has_bias else z))
         miss = target - outputs[-1]
-        delta = deltas[-1](outputs[-1], miss) if squared else miss
+        delta = deltas[-1](outputs[-1], miss) if has_slope else miss
         for layer in reversed(range(len(weights))):
             a = outputs[layer]
             if batch:

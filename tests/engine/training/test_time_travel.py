@@ -1,6 +1,7 @@
 """However a run is played, rewound or edited, it equals a straight replay."""
 
 import math
+import tracemalloc
 from itertools import product
 
 import numpy as np
@@ -195,3 +196,12 @@ def test_going_back_between_distant_checkpoints():
     for iteration in (8999, 8998, 8192, 8191, 5):
         sparse = sparse.go_to(iteration)
         assert sparse.now == run.go_to(iteration).now
+
+
+def test_large_mini_batches_train_in_little_memory():
+    run = Run.start(make_setup(table="circle", points=4096, batch_size=2000, layers=[2, 2, 1]))
+    tracemalloc.start()
+    assert run.advance(1000).iteration == 1000
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6

@@ -1,7 +1,7 @@
 """Roughly how long things take, in microseconds, judged from a setup's size and never from a clock.
 
 It chooses the trainer, and cuts long work into pieces short enough to do between two key presses.
-The figures are a least-squares fit to timings of both trainers on random shapes.
+The figures are fitted to timings of both trainers on random shapes.
 """
 
 from xortui.engine.setup import Setup
@@ -17,7 +17,7 @@ def _on_floats(setup: Setup) -> float:
 
 
 def _on_arrays(setup: Setup) -> float:
-    return 1.2 + 3 * setup.network.last + setup.rows_per_update * _row_on_arrays(setup)
+    return 1.4 + 2.3 * setup.network.last + setup.rows_per_update * _row_on_arrays(setup)
 
 
 def _row_on_arrays(setup: Setup) -> float:

@@ -59,7 +59,8 @@ def replay(setup: Setup, moment: Moment, iteration: int) -> Moment:
 
 def longest_trace(setup: Setup) -> int:
     """How many iterations to trace at once: enough to be quick, within a few megabytes."""
-    return max(quick_stretch(setup), min(1024, 400_000 // len(setup.network.parameters)))
+    numbers = len(setup.network.parameters) + setup.batch_size * len(setup.columns)
+    return max(quick_stretch(setup), min(4096, 400_000 // numbers))
 
 
 def next_rows(setup: Setup, moment: Moment, count: int) -> Rows:

@@ -7,6 +7,7 @@ Many starts can go through side by side.
     weights, updates    [start][parameter]; a layer's matrix is a view into that
 """
 
+import math
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import accumulate, pairwise
@@ -19,6 +20,7 @@ from xortui.engine.symbolic import terms
 from xortui.engine.symbolic.terms import Array, Constant, MatrixProduct, Product, Step, Sum, Term
 
 _FOR_EACH_NEURON = ("net", "out", "desired", "delta")
+_ONE_NUMBER = (1, 1)  # NumPy takes four times as long if such an array is both operand and result
 
 
 class NumpyCalls:
@@ -26,12 +28,12 @@ class NumpyCalls:
         self.network, self.starts, self.rows = network, starts, rows
         self.calls: list[Callable[[], object]] = []
         self.arrays: dict[Term, Floats] = {}
-        self._spare_array = cache(lambda slot, shape: np.empty(shape))
+        self._spare_array = cache(lambda slot, shape: _ones(shape))
         self._with_ones: dict[int, Floats] = {}  # each layer's outputs, and the biases' ones
 
         # The desired outputs lie just above the inputs, so one copy loads a row.
         outputs = network.sizes[-1]
-        cells = np.ones((outputs + network.sizes[0] + network.has_bias, starts * rows))
+        cells = _ones((outputs + network.sizes[0] + network.has_bias, starts * rows))
         self.arrays[Array("desired", network.last)] = cells[:outputs]
         self._with_ones[0] = cells[outputs:]
         self.cells = cells[: outputs + network.sizes[0]].reshape(-1, starts, rows)
@@ -45,7 +47,8 @@ class NumpyCalls:
     def overwrite_nets(self, layers: Iterable[int]) -> None:
         """Lets these layers' outputs take the place of their net inputs, which saves memory."""
         for layer in layers:
-            self.arrays[Array("net", layer)] = self[Array("out", layer)]
+            if (outputs := self[Array("out", layer)]).shape != _ONE_NUMBER:
+                self.arrays[Array("net", layer)] = outputs
 
     def value(self, term: Term) -> Floats:
         """Where a term's value is after each run, adding the calls for it if there are none."""
@@ -66,10 +69,10 @@ class NumpyCalls:
         if name.kind == "out":
             size = network.sizes[name.layer]
             if name.layer not in self._with_ones:
-                self._with_ones[name.layer] = np.ones((size + network.has_bias, columns))
+                self._with_ones[name.layer] = _ones((size + network.has_bias, columns))
             return self._with_ones[name.layer][:size]
         if name.kind in (*_FOR_EACH_NEURON, "error"):
-            return np.empty((1 if name.kind == "error" else network.sizes[name.layer], columns))
+            return _ones((1 if name.kind == "error" else network.sizes[name.layer], columns))
         for layer, matrix in enumerate(matrices(network, self[Array(name.kind)]), 1):
             self.arrays[name.of(layer)] = matrix
         return self.arrays[name]
@@ -96,8 +99,8 @@ class NumpyCalls:
         function, parts = _operation(term)
         operands = [self._plan(part, slot + n) for n, part in enumerate(parts)]
         shape = max(each.shape for each in operands)
-        if into is None and _is_needed_again(term):
-            into = self.arrays[term] = np.empty(shape)
+        if into is None and (_is_needed_again(term) or shape == _ONE_NUMBER):
+            into = self.arrays[term] = _ones(shape)
         elif into is None:
             into = self._spare_array(slot, shape)
         self.calls.append(partial(function, *operands, into))
@@ -126,6 +129,15 @@ class NumpyCalls:
     def _by_start(self, values: Floats) -> Floats:
         """A view of a layer's values, indexed [start][neuron][row]."""
         return values.reshape(len(values), self.starts, self.rows).swapaxes(0, 1)
+
+
+def _ones(shape: tuple[int, ...]) -> Floats:
+    """An array that starts on a cache line if it is large, which speeds long rows up by a tenth."""
+    size = math.prod(shape)
+    if size < 512:
+        return np.ones(shape)
+    room = np.ones(size + 7)
+    return room[-room.ctypes.data % 64 // 8 :][:size].reshape(shape)
 
 
 def matrices(network: Network, parameters: Any) -> list[Any]:

@@ -53,19 +53,18 @@ def trace(
     network, (count, rows) = setup.network, picks.shape
     trainer = _Trainer(network, np.array(state)[:, None], setup.settings(rate), rows, False)
     cells, memory, calls = trainer.cells[:, 0], trainer.memory[0], trainer.calls
+    columns = in_cell_order(network, setup.columns)
     states, errors = np.empty((count + 1, len(memory))), None
     states[0] = memory
     if setup.whole_table:
-        cells[...] = in_cell_order(network, setup.columns)
+        cells[...], errors = columns, np.empty(count)
         misses = trainer.value(Array("desired", network.last) - Array("out", network.last)).ravel()
-        errors = np.empty(count)
         for number in range(count):
             trainer.run()
             states[number + 1] = memory
             errors[number] = 0.5 * misses.dot(misses)
     else:
-        feed = in_cell_order(network, setup.columns[:, picks]).swapaxes(0, 1)
-        for number, picked in enumerate(feed, 1):
+        for number, picked in enumerate(columns.take(picks, axis=1).swapaxes(0, 1), 1):
             cells[...] = picked
             for call in calls:
                 call()
