@@ -6,6 +6,7 @@ One headless app for each size keeps running in a thread, since starting one tak
 import asyncio
 import re
 from concurrent.futures import Future
+from copy import copy
 from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
@@ -22,7 +23,6 @@ from xortui.ui.app import Tutor
 from xortui.ui.saving import jobs
 from xortui.ui.state import first_state
 from xortui.ui.state.dialogs import Menu
-from xortui.ui.terminal.cells import Cells
 from xortui.ui.themes import Look
 from xortui.ui.widgets.picture import Picture
 
@@ -89,10 +89,8 @@ async def drawn(pilot):
         for screen in app.screen_stack[1:]:
             screen._on_timer_update()
     assert not app._exception
-    cells = Cells(*app.size, app.look.colours)
-    update = app.screen._compositor.render_update(full=True, screen_stack=app._background_screens)
-    cells.take(update.__rich_console__(app.console, app.console.options))
-    return cells
+    app.paint()
+    return copy(app.cells)
 
 
 async def resize(pilot, size):

@@ -80,26 +80,35 @@ def emulated(codes):
 @quick
 @given(st.lists(st.lists(WRITES, max_size=6), min_size=1, max_size=4))
 def test_the_changes_leave_what_a_whole_repaint_would(theme, frames):
-    terminal, written = Cells(24, 3, 256), ""
+    terminal, written = Cells(24, 3, Look(theme)), ""
     for writes in frames:
         canvas = Canvas(24, 3, Look(theme))
         for write in writes:
             canvas.area.put(*write)
-        terminal.take(as_update(canvas))
+        terminal.clear()
+        terminal.paste(0, 0, canvas)
         written += terminal.changes()
     whole = "".join(
         each.text if each.control else each.style.render(each.text) for each in as_update(canvas)
     )
     assert emulated(written) == emulated(whole)
-    terminal.take(as_update(canvas))
+    terminal.clear()
+    terminal.paste(0, 0, canvas)
     assert terminal.changes() == ""
+
+
+def test_a_dialog_leaves_no_half_of_a_wide_character_beside_it():
+    terminal = Cells(24, 3, Look())
+    terminal.write(0, 0, [[Segment("日本語学")]])
+    terminal.write(3, 0, [[Segment("ab")]])
+    assert terminal.text[0][:8] == ["日", "", " ", "a", "b", " ", "学", ""]
 
 
 @pytest.mark.parametrize("theme", THEME_USES)
 @pytest.mark.parametrize("colours", [0, 8, 256])
 def test_the_focus_is_reversed_in_every_theme(theme, colours):
-    terminal = Cells(24, 3, colours)
-    terminal.take([Segment("x", style_for(Look(theme, colours), "note reverse"))])
+    terminal = Cells(24, 3, Look(theme, colours))
+    terminal.write(0, 0, [[Segment("x", style_for(terminal.look, "note reverse"))]])
     assert emulated(terminal.changes())[0].reverse
 
 

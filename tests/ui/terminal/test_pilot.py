@@ -5,6 +5,7 @@ import time
 
 from driving import drawn, text_of
 from textual import events
+from textual.geometry import Size
 
 from xortui.engine.quantities import Parameter
 from xortui.ui import events as transitions
@@ -106,3 +107,13 @@ async def test_a_held_key_that_is_slow_does_not_queue_up(monkeypatch):
         monkeypatch.setattr(time, "thread_time", itertools.count(1000).__next__)
         await press_late(8, "0")
         assert "100000000" in await shown(pilot)  # nor is text, however slow
+
+
+async def test_a_frame_may_be_painted_before_the_screens_have_followed_a_shrinking_window():
+    app = Tutor()
+    async with app.run_test(size=(140, 45)) as pilot:
+        await pilot.press("4", "e")
+        assert "Learning rate" in await shown(pilot)
+        app._size = Size(80, 24)
+        app.paint()
+        assert [len(row) for row in app.cells.text] == [80] * 24

@@ -51,6 +51,16 @@ def _wrapped(text: str, width: int, ascii_only: bool) -> list[str]:
     return lines
 
 
+def overwrite(row: list[str], left: int, covered: Sequence[str]) -> None:
+    """Sets some of a row's cells. Half of a wide character cannot stay."""
+    right = left + len(covered)
+    if not row[left]:
+        row[left - 1] = " "
+    if right < len(row) and not row[right]:
+        row[right] = " "
+    row[left:right] = covered
+
+
 def short(value: float, width: int = 5) -> str:
     """A table's own value: as written if that fits."""
     text = typed_figure(value)
@@ -69,10 +79,6 @@ class Canvas:
     @property
     def area(self) -> Area:
         return Area(self, 0, 0, self.width, len(self.text))
-
-    def row(self, y: int) -> tuple[list[str], list[str]]:
-        """Its text and its styles; nothing if it is off the canvas."""
-        return (self.text[y], self.styles[y]) if y < len(self.text) else ([], [])
 
     def target_at(self, x: int, y: int) -> Target | None:
         hits = (c for left, top, w, c in reversed(self.clicks) if top == y and left <= x < left + w)
@@ -125,12 +131,8 @@ class Area(Struct, frozen=True):
             canvas.cut.append(text)
         if first < last:
             row, left, right = canvas.text[self.y + y], self.x + first, self.x + last
-            if not row[left]:  # half of a wide character cannot stay
-                row[left - 1] = " "
-            if right < len(row) and not row[right]:
-                row[right] = " "
-            row[left:right] = covered[first - x : last - x]
-            row[left] = row[left] or " "
+            overwrite(row, left, covered[first - x : last - x])
+            row[left] = row[left] or " "  # an edge can cut a wide character in two
             if last < end and not covered[last - x]:
                 row[right - 1] = " "
             canvas.styles[self.y + y][left:right] = [style] * (last - first)

@@ -8,16 +8,13 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.geometry import Region
-from textual.screen import Screen
-from textual.strip import Strip
 
 from xortui.explain.summary import headline
 from xortui.ui.actions.learning import answering, lessons
 from xortui.ui.draw.bars import draw_key_bar, draw_tabs
 from xortui.ui.state import SCREENS, State
 from xortui.ui.state.dialogs import Welcome
-from xortui.ui.terminal.backdrop import lines_behind
+from xortui.ui.terminal.app import TerminalScreen
 from xortui.ui.themes import Look
 from xortui.ui.widgets.picture import Picture
 from xortui.ui.widgets.prose import Prose
@@ -32,7 +29,7 @@ _TOO_SMALL = "xortui needs a window of 80x24, and this one is {}x{}. Make it big
 _MORE = ("n next iteration", "e rate", "0 rewind", "arrows move", "enter follow")
 
 
-class StateScreen(Screen[None], inherit_bindings=False):
+class StateScreen(TerminalScreen, inherit_bindings=False):
     """Shows the state. It never changes it, except through the app."""
 
     AUTO_FOCUS = ""
@@ -44,10 +41,6 @@ class StateScreen(Screen[None], inherit_bindings=False):
         """Textual would restyle every widget each time, where only a new look needs it."""
         event.refresh_styles = self._styled_for not in (None, self.app.look)
         self._styled_for = self.app.look
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        is_dialog = self.has_class("dialog") and self.is_active
-        return lines_behind(self, crop) if is_dialog else super().render_lines(crop)
 
     async def show(self, state: State) -> None:
         raise NotImplementedError

@@ -4,22 +4,18 @@ import asyncio
 import os
 import re
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
-from rich.segment import Segment
 from textual import constants, driver, events
-from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
-from textual.color import Color
-from textual.filter import LineFilter
-from textual.widget import Widget
+from textual.screen import Screen
 
-from xortui.ui.draw.canvas import cells
 from xortui.ui.terminal.cells import Cells
 from xortui.ui.terminal.driver import Driver
 from xortui.ui.themes import Look
+from xortui.ui.widgets.picture import Picture
 
 _RETRY = 0.02  # before looking again at a terminal that was behind
 _DOUBLE_CLICK = 0.4  # seconds
@@ -41,28 +37,28 @@ def terminal_look(ascii_only: bool) -> Look:
     return Look("dark", 0 if is_plain else 256 if is_modern else 8, ascii_only, braille)
 
 
-class _AsciiFilter(LineFilter):
-    """For what Textual draws itself, such as scroll bars and typed text. Widths do not change."""
+class TerminalScreen(Screen[None], inherit_bindings=False):
+    """Has the app paint it. Textual's own way, which cuts each row of every widget into strips
+    and keeps them all, takes a third of a key's time and a megabyte for each screen."""
 
-    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        def plain(cell: str) -> str:
-            spelled = cells(cell, True)
-            return spelled[0] if len(spelled) == 1 else "?"
+    app: "TerminalApp"
 
-        return [
-            each
-            if each.text.isascii()
-            else Segment("".join(map(plain, cells(each.text, False))), each.style)
-            for each in segments
-        ]
+    def _compositor_refresh(self) -> None:
+        self._compositor._dirty_regions.clear()
+        self._dirty_widgets.clear()
+        if self.app._batch_count:
+            self.refresh()  # once the frame is whole
+        elif self.is_current:
+            self.app.paint()
+            self.app._update_mouse_over(self)
 
 
 class TerminalApp(App[None], inherit_bindings=False):
     def __init__(self, look: Look) -> None:
-        self.look, self._ascii_filter = look, _AsciiFilter()
+        self.look = look
         super().__init__(ansi_color=True)
         self.set_class(look.ascii_only, "-ascii", update=False)
-        self._cells = Cells(0, 0, look.colours)
+        self.cells = Cells(0, 0, look)
         self._send_is_due = False
         self._last_press: events.MouseDown | None = None
         self._ignores_press = False
@@ -70,9 +66,6 @@ class TerminalApp(App[None], inherit_bindings=False):
     def get_driver_class(self) -> type[driver.Driver]:
         is_ours = sys.platform != "win32" and not constants.DRIVER  # `textual serve` sets one
         return Driver if is_ours else super().get_driver_class()
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii_filter] * self.look.ascii_only]
 
     def delay_update(self, delay: float = 0.05) -> None:
         """Textual would hold a new screen back for this long."""
@@ -110,20 +103,30 @@ class TerminalApp(App[None], inherit_bindings=False):
 
     def fall_back_to_ascii(self) -> None:
         self.look = replace(self.look, ascii_only=True)
-        self._cells = Cells(*self.size, self.look.colours)
+        self.cells = Cells(*self.size, self.look)  # a frame of symbols may be waiting to be sent
         self.add_class("-ascii")
-        for screen in self.screen_stack:
-            for widget in screen.walk_children(Widget, with_self=True):
-                widget.refresh()
+        self.screen.refresh()
+
+    def paint(self) -> None:
+        """Lays the widgets into the cells from the back to the front, and sends what changed."""
+        if (self.cells.size, self.cells.look) != (self.size, self.look):
+            self.cells = Cells(*self.size, self.look)
+        self.cells.clear()
+        for screen in self.screen_stack[1:]:
+            for widget, (region, clip) in reversed(screen._compositor.visible_widgets.items()):
+                seen = region.intersection(clip).intersection(self.size.region)
+                if not seen:  # the window has shrunk, and this screen has yet to follow
+                    continue
+                if isinstance(widget, Picture) and seen.size == widget.size:
+                    self.cells.paste(*seen.offset, widget.canvas)
+                elif widget.styles.border or not widget.children:  # a bare container shows nothing
+                    lines = widget.render_lines(seen.translate(-region.offset))
+                    self.cells.write(*seen.offset, lines)
+        if not (self._send_is_due or self.is_headless):
+            self._send()
 
     def _display(self, screen: object, renderable: object) -> None:
-        if isinstance(renderable, LayoutUpdate | ChopsUpdate) and not self.is_headless:
-            if self._cells.size != self.size:
-                self._cells = Cells(*self.size, self.look.colours)
-            self._cells.take(renderable.__rich_console__(self.console, self.console.options))  # type: ignore[arg-type]
-            if not (self._send_is_due or self._batch_count):
-                self._send()
-        self.post_display_hook()
+        """Only `paint` writes to the terminal."""
 
     def _send(self) -> None:
         """On a slow link, frames are skipped until the terminal has caught up."""
@@ -132,12 +135,12 @@ class TerminalApp(App[None], inherit_bindings=False):
         )
         if self._send_is_due and self._loop:
             self._loop.call_later(_RETRY, self._send)
-        elif self._driver and self.is_running and (codes := self._cells.changes()):
+        elif self._driver and self.is_running and (codes := self.cells.changes()):
             self._driver.write(codes)
             self._driver.flush()
 
     def on_cleared(self) -> None:
-        self._cells.forget()
+        self.cells.forget()
         if not self._send_is_due:
             self._send()
 

@@ -1,15 +1,19 @@
 """Sends a terminal only the cells that changed. Textual would send whole rows."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from operator import ne
 
 from rich.color import Color, ColorSystem
-from rich.segment import ControlType, Segment
+from rich.segment import Segment
 from rich.style import Style
 
-from xortui.ui.draw.canvas import cells
+from xortui.ui.draw.canvas import Canvas, cells, overwrite
+from xortui.ui.themes import Look, style_for
 
-_JUMP = 5  # moving the cursor costs about as much as writing this many cells again
+# Among a row's cells, 1 for changed. Moving the cursor costs as much as writing five again.
+_STRETCH = re.compile(rb"\x01(?:\x00{0,4}\x01)*")
 
 Pen = tuple[str, str, str]  # the codes for bold and the like, the foreground and the background
 _PLAIN: Pen = ("", "39", "49")
@@ -35,53 +39,57 @@ def _pen(style: Style | None, colours: int) -> Pen:
 class Cells:
     """What the terminal should show, and what it has been sent."""
 
-    def __init__(self, width: int, height: int, colours: int) -> None:
-        self.size, self.colours = (width, height), colours
-        self.text = [[" "] * width for _ in range(height)]
-        self.pens = [[_PLAIN] * width for _ in range(height)]
+    def __init__(self, width: int, height: int, look: Look) -> None:
+        self.size, self.look = (width, height), look
+        self._pen_for = cache(lambda words: _pen(style_for(look, words), look.colours))
+        self.clear()
         self.forget()
+
+    def clear(self) -> None:
+        """Begins a frame."""
+        width, height = self.size
+        self.text = [[" "] * width for _ in range(height)]
+        self.pens = [[self._pen_for("")] * width for _ in range(height)]
 
     def forget(self) -> None:
         """Makes the next `changes` send everything."""
-        self._sent = [(list(row), [_UNKNOWN] * len(row)) for row in self.text]
-        self._touched, self._pen = set(range(len(self.text))), _UNKNOWN
+        self._sent = [(row, [_UNKNOWN] * len(row)) for row in self.text]
+        self._pen = _UNKNOWN
 
-    def take(self, update: Iterable[Segment]) -> None:
-        """Notes one of Textual's updates: text, and moves of the cursor."""
-        x = y = 0
-        for text, style, control in update:
-            if control:
-                (kind, *place), *_ = control
-                if kind == ControlType.CURSOR_MOVE_TO:
-                    x, y = map(int, place)
-            elif text != "\n" and y < self.size[1]:
-                covered = cells(text, False)[: max(self.size[0] - x, 0)]
-                self.text[y][x : x + len(covered)] = covered
-                self.pens[y][x : x + len(covered)] = [_pen(style, self.colours)] * len(covered)
-                self._touched.add(y)
-                x += len(covered)
+    def paste(self, x: int, top: int, canvas: Canvas) -> None:
+        for y, (text, styles) in enumerate(zip(canvas.text, canvas.styles, strict=True), top):
+            self._set(x, y, text, map(self._pen_for, styles))
+
+    def write(self, x: int, top: int, lines: Iterable[Iterable[Segment]]) -> None:
+        """For what Textual draws itself, such as lists, borders and typed text."""
+        for y, line in enumerate(lines, top):
+            text, pens = list[str](), list[Pen]()
+            for segment in line:
+                covered = cells(segment.text, False)
+                text += map(_in_ascii, covered) if self.look.ascii_only else covered
+                pens += [_pen(segment.style, self.look.colours)] * len(covered)
+            self._set(x, y, text[: self.size[0] - x], pens[: self.size[0] - x])
+
+    def _set(self, x: int, y: int, text: Sequence[str], pens: Iterable[Pen]) -> None:
+        overwrite(self.text[y], x, text)
+        self.pens[y][x : x + len(text)] = pens
 
     def changes(self) -> str:
-        written: list[str] = []
-        for y in sorted(self._touched):
-            text, pens = self.text[y], self.pens[y]
+        written = ""
+        for y, (text, pens) in enumerate(zip(self.text, self.pens, strict=True)):
             if (text, pens) == self._sent[y]:
                 continue
-            now_and_before = enumerate(zip(text, pens, *self._sent[y], strict=True))
+            before = zip(*self._sent[y], strict=True)
             cursor = None
-            for start, end in _spans([x for x, (a, b, c, d) in now_and_before if a != c or b != d]):
+            for stretch in _STRETCH.finditer(bytes(map(ne, zip(text, pens, strict=True), before))):
+                start, end = stretch.span()
                 start -= start > 0 and not text[start]  # the second half of a wide character
-                written.append(
-                    f"\x1b[{start - cursor}C" if cursor else f"\x1b[{y + 1};{start + 1}H"
-                )
+                written += f"\x1b[{start - cursor}C" if cursor else f"\x1b[{y + 1};{start + 1}H"
                 for glyph, pen in zip(text[start:end], pens[start:end], strict=True):
-                    written.append(
-                        glyph if pen is self._pen else self._selected(pen, glyph) + glyph
-                    )
+                    written += glyph if pen is self._pen else self._selected(pen, glyph) + glyph
                 cursor = end + (text[end : end + 1] == [""])
-            self._sent[y] = list(text), list(pens)
-        self._touched.clear()
-        return "".join(written)
+            self._sent[y] = text, pens
+        return written
 
     def _selected(self, pen: Pen, glyph: str) -> str:
         """The shortest code that changes to this pen."""
@@ -96,11 +104,7 @@ class Cells:
         return f"\x1b[{';'.join(codes)}m" if codes else ""
 
 
-def _spans(columns: list[int]) -> list[list[int]]:
-    spans: list[list[int]] = []
-    for x in columns:
-        if spans and x - spans[-1][1] < _JUMP:
-            spans[-1][1] = x + 1
-        else:
-            spans.append([x, x + 1])
-    return spans
+def _in_ascii(cell: str) -> str:
+    """Its width must not change."""
+    spelled = cells(cell, True)
+    return spelled[0] if len(spelled) == 1 else "?"

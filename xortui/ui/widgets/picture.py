@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import groupby
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import numpy as np
@@ -41,8 +39,6 @@ class Picture(Widget):
         super().__init__(id=id)
         self._drawing: tuple[Callable[..., None], tuple[Any, ...]] = (lambda area: None, ())
         self._drawn: object = None
-        self._canvas: Canvas | None = None
-        self._lines: dict[int, Strip] = {}  # those rendered, while their rows stay the same
         self._hovered: Target | None = None
 
     def show(
@@ -51,28 +47,16 @@ class Picture(Widget):
         *values: Values.args,
         **_: Values.kwargs,
     ) -> None:
-        """Repaints the rows that this changes."""
-        self._drawing, old = (draw, values), self._canvas
-        if not self.display:
-            self._canvas = None  # showing it again will repaint it
-        elif old is None or not self.size or old.look != self.app.look:
+        if (draw, values) != self._drawing:
+            self._drawing = draw, values
             self.refresh()
-        elif (new := self.canvas) is not old:
-            changed = [y for y in range(self.size.height) if y not in self._lines]
-            if changed:
-                self.refresh(*(Region(0, y, new.width, 1) for y in changed))
 
     @property
     def canvas(self) -> Canvas:
+        """Drawn only when it is to be seen or pointed at, and then only if it would differ."""
         wanted = (self.size, self.app.look, self._drawing)
-        if self._canvas is None or wanted != self._drawn:
-            old, new = self._canvas, self._draw()
-            self._drawn, self._canvas = wanted, new
-            self._lines = {
-                y: line
-                for y, line in self._lines.items()
-                if old and old.look == new.look and old.row(y) == new.row(y)
-            }
+        if wanted != self._drawn:
+            self._canvas, self._drawn = self._draw(), wanted
         return self._canvas
 
     def _draw(self) -> Canvas:
@@ -86,19 +70,12 @@ class Picture(Widget):
         return canvas
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """A picture has no border or padding, so this skips Textual's work on them."""
-        canvas = self.canvas
-        return [self._line(canvas, y).crop(crop.x, crop.right) for y in crop.line_range]
-
-    def _line(self, canvas: Canvas, y: int) -> Strip:
-        if y not in self._lines:
-            runs = groupby(zip(*canvas.row(y), strict=True), itemgetter(1))
-            segments = [
-                Segment("".join(map(itemgetter(0), cells)), style_for(canvas.look, words))
-                for words, cells in runs
-            ]
-            self._lines[y] = Strip(segments, canvas.width)
-        return self._lines[y]
+        """For Textual's screenshots, and a picture that is partly hidden."""
+        canvas, lines = self.canvas, [Strip.blank(crop.width)] * crop.height
+        for y, text in enumerate(canvas.text[crop.y : crop.bottom]):
+            styles = (style_for(canvas.look, words) for words in canvas.styles[crop.y + y])
+            lines[y] = Strip(map(Segment, text, styles)).simplify().crop(crop.x, crop.right)
+        return lines
 
     def _target(self, event: events.MouseEvent) -> Target | None:
         offset = event.get_content_offset(self)
