@@ -6,7 +6,7 @@ No meaning rests on colour alone.
 from functools import lru_cache
 
 from msgspec import Struct
-from rich.color import Color
+from rich.color import ANSI_COLOR_NAMES, Color
 from rich.style import Style
 
 THEME_USES = {
@@ -81,13 +81,8 @@ def colour(look: Look, role: str) -> int | None:
 
 def css_colour(look: Look, role: str) -> str:
     number = colour(look, role)
-    if number is None or number < 16:
-        names = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
-        return (
-            "ansi_default"
-            if number is None
-            else f"ansi_{'bright_' * (number > 7)}{names[number % 8]}"
-        )
+    if number is None or number < 16:  # these differ from one terminal to the next
+        return "ansi_default" if number is None else f"ansi_{list(ANSI_COLOR_NAMES)[number]}"
     return Color.from_ansi(number).get_truecolor().hex
 
 

@@ -27,13 +27,10 @@ class Field(Input):
 
     async def take(self, event: events.Key | events.Paste) -> bool:
         """Whether it was a key for editing text."""
-        if isinstance(event, events.Paste) or event.is_printable:
-            text = (
-                " ".join(event.text.splitlines())
-                if isinstance(event, events.Paste)
-                else event.character
-            )
-            self.replace((text or "")[: LONGEST_TYPED + 1], *self.selection)
+        if isinstance(event, events.Paste):
+            self.replace(" ".join(event.text.splitlines())[: LONGEST_TYPED + 1], *self.selection)
+        elif event.is_printable:
+            self.replace(event.character or "", *self.selection)
         elif event.key in _EDITS:
             await self.run_action(_EDITS[event.key])
         else:

@@ -24,13 +24,8 @@ def safe(text: str, look: Look) -> str:
     return "\n".join("".join(cells(line, look.ascii_only)) for line in text.split("\n"))
 
 
-def keyed(text: str, look: Look) -> Content:
-    parts = KEY.split(safe(text, look))
-    key = (
-        Content.styled(name, "$key bold").stylize(Style.from_meta({"key": name}))
-        for name in parts[1::2]
-    )
-    return Content("").join(next(key) if n % 2 else Content(part) for n, part in enumerate(parts))
+def _key(name: str) -> Content:
+    return Content.styled(name, "$key bold").stylize(Style.from_meta({"key": name}))
 
 
 class Prose(Static):
@@ -49,7 +44,8 @@ class Prose(Static):
         look = self.app.look
         if (text, tone, look) != self._said:
             self._said, self.display = (text, tone, look), bool(text)
-            content = keyed(text, look) if keys else Content(safe(text, look))
+            parts = KEY.split(safe(text, look)) if keys else [safe(text, look)]
+            content = Content.assemble(*(_key(p) if n % 2 else p for n, p in enumerate(parts)))
             for line in re.finditer(r"(?m)^([a-z])\) .*", content.plain) if lettered else ():
                 meta = Style.from_meta({"choice": ord(line[1]) - ord("a")})
                 content = content.stylize(meta, *line.span())

@@ -35,7 +35,7 @@ def draw_curve(area: Area, run: Run, before: Run | None, log: bool) -> None:
     up = float(scaled(bottom)), float(scaled(top))
     plot = Plot(body, (0, last), up, 5)
     marks = [(up[0], figure(bottom, 2)), (up[1], figure(top, 2))]
-    line = plot.cell(0, float(scaled(LOW_ERROR)))[1]
+    [(_, line)] = plot.cells(0, scaled(LOW_ERROR))
     if has_line and line < plot.height - 1:
         plot.area.put(0, line, "╌" * plot.width, "rule")
         if line > 0:
@@ -55,9 +55,9 @@ def draw_curve(area: Area, run: Run, before: Run | None, log: bool) -> None:
         draw(np.vstack([now, points[points[:, 0] > run.iteration]]), "faint")
         draw(np.vstack([points[points[:, 0] < run.iteration], now]), style)
     for error, mark in zip(errors, "●+", strict=False):
-        plot.mark(run.iteration, float(scaled(error)), mark, "note")
+        plot.mark(plot.cells(run.iteration, scaled(error)), mark, "note")
     if run.best_test and run.history.end.iteration:
-        plot.mark(run.best_test[0], float(scaled(run.best_test[1])), "▼", "good")
+        plot.mark(plot.cells(run.best_test[0], scaled(run.best_test[1])), "▼", "good")
     iterations = np.clip(np.rint(plot.grid()[0][0]), 0, run.history.end.iteration).tolist()
     targets = {x: Iteration(int(each)) for x, each in enumerate(iterations, plot.area.x)}
     rows = range(body.y, body.y + body.height)

@@ -62,7 +62,7 @@ def draw_slope(area: Area, scene: Scene, nudge: float) -> None:
     symbol = scene.notation.symbol(parameter.old)
     plot.label_across([(end, short(end)) for end in plot.across], symbol)
     plot.band(trials, errors, errors, "key")
-    plot.mark(turn * here, run.error, "●", "note")
+    plot.mark(plot.cells(turn * here, run.error), "●", "note")
     body.paragraph(plot.height + 1, caption)
 
 
@@ -91,11 +91,9 @@ def draw_surface(area: Area, scene: Scene, pinned: Parameter | None) -> None:
     errors = errors_with(run, trials).repeat(coarse, 0).repeat(coarse, 1)
     low, high = float(errors.min()), float(errors.max())
     paint(plot.area, levels_of(errors[: rows.size, : columns.size], low, high))
-    path = {plot.cell(x, y): (x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)}
-    for x, y in path.values():
-        plot.mark(x, y, "•", "note")
-    plot.mark(xs[0], ys[0], "○", "note")
-    plot.mark(xs[-1], ys[-1], "●", "note")
+    path = plot.cells(xs, ys)
+    for cells, mark in ((path, "•"), (path[:1], "○"), (path[-1:], "●")):
+        plot.mark(cells, mark, "note")
     end = shade_key(legend, low, high)
     legend.put(end + 1, 0, legend.shortened(f"↑{names[1]}", legend.width - end - 1), "note")
     legend.extras(2, ["From ○ to ●, with the other weights held as they are now."], "faint")

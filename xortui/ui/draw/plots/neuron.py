@@ -43,5 +43,5 @@ def draw_neuron(area: Area, scene: Scene) -> None:
         pieces.append((f"  slope {figure(slope, 3)}", "net"))
         if not scene.is_secret(delta(neuron)):
             body.part(x=4).extras(plot.height + 3, [_SLOPE], "faint")
-    plot.mark(here, height, "●", "out")
+    plot.mark(plot.cells(here, height), "●", "out")
     body.scrolling().line(max((body.width + 3 - body.span(pieces)) // 2, 0), frame.height, pieces)

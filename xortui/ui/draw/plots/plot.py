@@ -1,7 +1,7 @@
 """Axes, and the lines, shades and marks that go inside them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -27,14 +27,16 @@ class Plot:
             area.put(gutter, y, "│", "rule")
         area.put(gutter, self.height, "└" + "─" * self.width, "rule")
 
-    def columns(self, x: Floats | float) -> Floats:
-        return _placed(x, *self.across, self.width)
+    def place(self, x: Floats | float, y: Floats | float) -> tuple[Floats, Floats]:
+        """Columns and rows, unrounded. Far off the plot is as good as infinitely far."""
+        (x0, x1), (y0, y1) = self.across, self.up
+        columns = (np.atleast_1d(x) - x0) / (x1 - x0) * (self.width - 1)
+        rows = (y1 - np.atleast_1d(y)) / (y1 - y0) * (self.height - 1)
+        return np.fmin(np.fmax(columns, -1e6), 1e6), np.fmin(np.fmax(rows, -1e6), 1e6)
 
-    def rows(self, y: Floats | float) -> Floats:
-        return _placed(y, *self.up[::-1], self.height)
-
-    def cell(self, x: float, y: float) -> tuple[int, int]:
-        return round(float(self.columns(x))), round(float(self.rows(y)))
+    def cells(self, x: Floats | float, y: Floats | float) -> list[tuple[int, int]]:
+        columns, rows = (np.rint(each).astype(int).tolist() for each in self.place(x, y))
+        return list(zip(columns, rows, strict=True))
 
     def grid(self, across: int = 1, down: int = 2) -> tuple[Floats, Floats]:
         """The x and y of each pixel, with so many to a cell, shaped to broadcast together."""
@@ -53,7 +55,8 @@ class Plot:
         name = self.frame.shortened(name, self.gutter)
         self.frame.put(self.gutter - self.frame.measure(name), self.height // 2, name, "note")
         for y, text in marks:
-            row = max(0, min(self.cell(0, y)[1], self.height - 1))  # an overflow is off any scale
+            [(_, row)] = self.cells(0, y)
+            row = max(0, min(row, self.height - 1))  # an overflow is off any scale
             text = self.frame.shortened(text, self.gutter).rjust(self.gutter)
             self.frame.line(0, row, [(text, "faint"), ("┤", "rule")])
 
@@ -61,7 +64,8 @@ class Plot:
         """Marks on the axis itself, which saves a row, with the axis's name between them."""
         edges = []
         for x, text in marks:
-            left = max(0, min(self.cell(x, 0)[0] - len(text) // 2, self.width - len(text)))
+            [(column, _)] = self.cells(x, 0)
+            left = max(0, min(column - len(text) // 2, self.width - len(text)))
             edges += [left, self.frame.put(self.gutter + 1 + left, self.height, text, "faint")]
         start, room = edges[1], edges[2] + self.gutter + 1 - edges[1]
         if room > 3:
@@ -69,20 +73,19 @@ class Plot:
             start += (room - self.frame.measure(name)) // 2
             self.frame.put(start, self.height, name, "note")
 
-    def mark(self, x: float, y: float, text: str, style: str) -> None:
-        """One character, on whatever shade is there."""
-        column, row = self.cell(x, y)
-        if 0 <= column < self.width and 0 <= row < self.height:
-            under = self.area.canvas.styles[self.area.y + row][self.area.x + column]
-            shade = under.partition(" on ")[2]
-            self.area.put(column, row, text, f"on-{shade} on {shade} bold" if shade else style)
+    def mark(self, cells: Iterable[tuple[int, int]], text: str, style: str) -> None:
+        """One character in each cell, on whatever shade is there."""
+        for x, y in set(cells):
+            if 0 <= x < self.width and 0 <= y < self.height:
+                under = self.area.canvas.styles[self.area.y + y][self.area.x + x]
+                shade = under.partition(" on ")[2].removesuffix(" bold")
+                self.area.put(x, y, text, f"on-{shade} on {shade} bold" if shade else style)
 
     def band(self, x: Floats, low: Floats, high: Floats, style: str, dashed: bool = False) -> None:
         """A line through points in order of x that covers each one's whole range, low to high."""
-        across, down = 2, 4
-        count = self.width * across
-        at = (self.columns(x) + 0.5) * across - 0.5
-        tops, bottoms = ((self.rows(y) + 0.5) * down - 0.5 for y in (high, low))
+        (columns, tops), (_, bottoms) = self.place(x, high), self.place(x, low)
+        at, tops, bottoms = 2 * columns + 0.5, 4 * tops + 1.5, 4 * bottoms + 1.5  # now in dots
+        count = 2 * self.width
         dots = np.arange(count)
         # Each dot column covers the line from its left edge to its right, and every point in it.
         top = np.minimum(np.interp(dots - 0.4, at, tops), np.interp(dots + 0.4, at, tops))
@@ -90,7 +93,7 @@ class Plot:
         nearest = np.clip(np.rint(at), 0, count - 1).astype(np.intp)
         np.minimum.at(top, nearest, tops)
         np.maximum.at(bottom, nearest, bottoms)
-        heights = np.arange(self.height * down)[:, None]
+        heights = np.arange(4 * self.height)[:, None]
         on = (np.rint(top) <= heights) & (heights <= np.rint(bottom))
         on &= (nearest[0] <= dots) & (dots <= nearest[-1])
         ink(self.area, on & (dots % 4 == 0) if dashed else on, style)
@@ -113,12 +116,6 @@ def input_plot(area: Area, table: Table, output: int = 0, names: Sequence[str] =
     plot = Plot(area, padded(xs, margin), padded(ys, margin))
     plot.label(ticks(xs, 4) if xs.min() < xs.max() else plot.across, ticks(ys, GUTTER), across, up)
     return plot
-
-
-def _placed(values: Floats | float, first: float, last: float, cells: int) -> Floats:
-    """Far off the plot is as good as infinitely far, and can be rounded."""
-    share = (np.asarray(values, dtype=float) - first) / (last - first)
-    return np.asarray(np.fmin(np.fmax(share * (cells - 1), -1e6), 1e6))
 
 
 def draw_bars(area: Area, shares: Sequence[float], wide: int = 1) -> None:

@@ -24,12 +24,10 @@ _WITH_FEATURES = "Given the extra features, one neuron can."
 
 def draw_points(plot: Plot, xs: Floats, ys: Floats, on: NDArray[np.bool_]) -> bool:
     """● for the rows that want a high output, ○ for a low one, ◆ (and True) if both meet."""
-    cells = np.rint(plot.rows(ys)) * 4096 + np.rint(plot.columns(xs))
-    high, low = (set(cells[chosen].tolist()) for chosen in (on, ~on))
-    for cell, row in zip(*map(np.ndarray.tolist, np.unique(cells, return_index=True)), strict=True):
-        kind = (cell in high, cell in low)
-        mark, style = ("◆", "note") if all(kind) else ("●", "plus") if kind[0] else ("○", "minus")
-        plot.mark(xs[row], ys[row], mark, f"{style} bold")
+    high, low = (set(plot.cells(xs[chosen], ys[chosen])) for chosen in (on, ~on))
+    plot.mark(high, "●", "plus bold")
+    plot.mark(low, "○", "minus bold")
+    plot.mark(high & low, "◆", "note bold")
     return bool(high & low)
 
 
@@ -38,13 +36,11 @@ def draw_data_points(
 ) -> None:
     """Of the points in one cell, the chosen one is shown, or a wrong one, or a training point."""
     table, area, is_test = setup.table, plot.area, set(setup.test_rows)
-    xs, ys = plane(table, output)
-    columns, lines = (np.rint(at).astype(int).tolist() for at in (plot.columns(xs), plot.rows(ys)))
+    cells = plot.cells(*plane(table, output))
     is_fit, is_high = len(table.input_names) == 1, high_rows(table, output).tolist()
     wrong = {row for row, says in enumerate(says_high) if says != is_high[row]}
-    order = sorted(range(len(xs)), key=lambda n: (n == chosen, n in wrong, n not in is_test))
-    cells = {(columns[row], lines[row]): row for row in order}
-    for (x, y), row in cells.items():
+    order = sorted(range(len(cells)), key=lambda n: (n == chosen, n in wrong, n not in is_test))
+    for (x, y), row in {cells[row]: row for row in order}.items():
         mark = _MARKS["test" if row in is_test else "training"][is_fit or is_high[row]]
         style = "minus" if (row in is_test if is_fit else not is_high[row]) else "plus"
         if row == chosen:
