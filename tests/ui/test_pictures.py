@@ -10,6 +10,7 @@ from driving import press, shown, start, text_of
 
 from xortui.engine import Parameter
 from xortui.engine.table import table_of
+from xortui.ui.actions.learning import lessons
 from xortui.ui.draw.canvas import Canvas
 from xortui.ui.draw.network import draw_network
 from xortui.ui.draw.plots.landscape import errors_with
@@ -133,3 +134,13 @@ def test_the_perceptrons_table_has_an_ending_only_if_the_run_does():
     assert "after it" in shown(state) and "more iterations" not in shown(state)
     state = press(start(preset="perceptron", table="xor"), "3 g300 enter")
     assert "repeats for ever" in shown(state)
+
+
+def test_a_step_that_shows_only_the_map_gives_it_the_window():
+    state = start((140, 45))
+    number = [each.id for each in lessons.course_of(state).lessons].index("spiral")
+    state = press(lessons.open_lesson(state, number), "NNN")
+    assert state.staging.show == ("map",)
+    axis = next(line for line in shown(state).split("\n") if "└" in line)
+    left, right = axis.index("└"), len(axis)
+    assert right - left > 55 and abs(left - (140 - right)) < 5

@@ -126,6 +126,7 @@ class Workbench(Frame):
         self.set_class(staging.show is not None, "-staged")
         self.upper.set_class(is_thin and bool(below), "-thin")
         self.lower.set_class(below == "check" and bool(beside), "-brief")
+        self.upper.set_class(not self.network.display, "-no-network")
         self.side.display, self.extra.display = bool(beside), bool(extra)
         self.extra.set_class(extra in ("slope", "results"), "-wide")
         for picture, view in ((self.side, beside), (self.panel, below), (self.extra, extra)):
