@@ -1,5 +1,7 @@
 """What xortui's speed is measured against: the training loop a textbook would print."""
 
+import time
+
 import numpy as np
 
 from xortui.engine import Run
@@ -11,6 +13,12 @@ ACTIVATIONS = {
     "relu": (lambda z: np.maximum(z, 0), lambda a, back: (a > 0) * back),
     "linear": (lambda z: z, lambda a, back: back),
 }
+
+
+def seconds(work, *arguments):
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
 
 
 def numpy_loop(setup, iterations):

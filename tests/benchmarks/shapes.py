@@ -12,11 +12,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command does; before NumPy lo
 
 import random
 import sys
-import time
 from statistics import median
 
 import numpy as np
-from baselines import numpy_loop
+from baselines import numpy_loop, seconds
 
 from xortui.engine import Run, make_setup
 from xortui.engine.setup import CHOICES
@@ -32,12 +31,6 @@ def setup_of(layers, order, rows, **keys):
     cells = {"inputs": draw((rows, layers[0])), "targets": draw((rows, layers[-1]))}
     keys = {"bias": "trained", "start": (-0.5, 0.5), "rate": 0.01 / rows, **keys}
     return make_setup("classic", test=None, layers=layers, order=order, **cells, **keys)
-
-
-def seconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
 
 
 def ratio(setup):

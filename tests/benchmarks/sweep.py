@@ -14,7 +14,7 @@ import time
 import tracemalloc
 
 import numpy as np
-from baselines import numpy_loop
+from baselines import numpy_loop, seconds
 
 from xortui.engine import Run, make_setup
 from xortui.engine.sweep import sweep
@@ -36,12 +36,6 @@ def timed(setup, runs, iterations):
     for result in sweep(setup, runs, iterations):  # noqa: B007
         times.append(time.process_time())
     return result, np.diff(times)
-
-
-def seconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
 
 
 def failures_alone(setup, runs, iterations):

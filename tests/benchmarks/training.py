@@ -16,14 +16,13 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-from baselines import numpy_loop
+from baselines import numpy_loop, seconds
 
 from xortui.engine import Run, make_setup
 from xortui.files.storage import saved
@@ -44,12 +43,6 @@ CASES = {
     "largest, 4,096 rows": scattered(4096, [8] * 8),
 }
 ITERATIONS = 20_000
-
-
-def seconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
 
 
 def engine(setup, iterations):

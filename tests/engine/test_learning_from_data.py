@@ -3,6 +3,7 @@
 import zlib
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -144,7 +145,8 @@ def test_a_version_1_lab_keeps_its_meaning(tmp_path):
         'setup = { table = "t.csv" }\n'
     )
     setup = load_lab(tmp_path / "lab.toml").steps[0].origin.task_setup
-    assert setup.preset == "classic" and not setup.newer_keys and not setup.is_data_set
+    assert setup.preset == "classic" and not setup.is_data_set
+    assert list(msgspec.to_builtins(setup))[-1] == "credit"  # no key that came later
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,8 @@ class Run(Snapshot, frozen=True, dict=True):
             return replace(self, now=moment).advance(iteration - moment.iteration)
         if moment.iteration < self.iteration <= iteration:
             moment = self.now
-        if (nearby := iteration & -quick_stretch(self.setup)) > moment.iteration:
+        nearby = iteration - iteration % quick_stretch(self.setup)
+        if nearby > moment.iteration:
             moment = _waypoint(self.setup, moment, nearby)
         return replace(self, now=replay(self.setup, moment, iteration))
 
@@ -145,7 +146,7 @@ class Run(Snapshot, frozen=True, dict=True):
         measured = np.flatnonzero(iterations % gap == 0)
         if errors is None:
             errors, solved = score(setup, states[-now.iteration % gap :: gap].T)
-        else:
+        else:  # training measured all but the last, so score only those that may be solved
             errors = np.append(errors, score(setup, states[-1:].T)[0])
             solved = could_be_solved(setup, errors) & until_solved
             solved[solved] = score(setup, states[solved].T)[1]

@@ -45,8 +45,5 @@ def first_epochs(run: Run, most: int) -> tuple[int, str]:
         began[first.now.packed_state] = epoch
         again = began.get(run.go_to(stop).now.packed_state)
         if again and run.setup.order == "cycle" and not run.edits:
-            return (
-                stop,
-                f"Epoch {epoch} ended as epoch {again} began, so this repeats for ever.",
-            )
+            return stop, f"Epoch {epoch} ended as epoch {again} began, so this repeats for ever."
     return last if last == run.iteration else last // length * length, ""

@@ -79,8 +79,10 @@ def explain(worked: Worked, quantity: Quantity, notation: Notation) -> Explained
         term = term.inner + _OTHER_ROWS if is_among else _OTHER_ROWS
     if quantity.kind == "error":
         term = _with_plain_logarithms(term, values, notation)
-    moved = quantity.kind in ("weight", "bias")
-    result_digits = _digits_to_see_the_move(term, values, value) if moved else 4
+    moved, result_digits = quantity.kind in ("weight", "bias"), 4
+    if moved:  # enough figures to tell the new weight from the old
+        old = values[operands(term)[0]]
+        result_digits = next((n for n in range(4, 9) if figure(old, n) != figure(value, n)), 4)
     digits, calculated = _enough_digits(term, values, value, result_digits)
     result = figure(value, result_digits)
     exact = math.isfinite(value) and all(
@@ -140,11 +142,6 @@ def _enough_digits(term: Term, values: Values, value: float, fewest: int) -> tup
         if not math.isfinite(value) or math.isclose(calculated, value, rel_tol=0.005):
             break
     return digits, calculated
-
-
-def _digits_to_see_the_move(term: Term, values: Values, new: float) -> int:
-    old = values[operands(term)[0]]
-    return next((n for n in range(4, 9) if figure(old, n) != figure(new, n)), 4)
 
 
 class _Writer(Infix[Token]):

@@ -134,12 +134,9 @@ class Notation(Struct, frozen=True, dict=True):
         network = self.setup.network
         formulas = equations(network)
         term = formulas[quantity]
-        folded = [
-            each
-            for each in operands(term)
-            if (each in formulas and not self.shows(each))
-            or (each.kind == "update" and self.is_gradient and network.has_plain_update)
-        ]
+        folded = {each for each in operands(term) if each in formulas and not self.shows(each)}
+        if self.is_gradient and network.has_plain_update:  # as in w := w − η · ∂L/∂w
+            folded |= {each for each in operands(term) if each.kind == "update"}
         if folded:
             term = rewrite(substitute(term, {each: formulas[each] for each in folded}), flattened)
         return self.restated(quantity, term)
@@ -195,6 +192,7 @@ class Notation(Struct, frozen=True, dict=True):
 
 
 def flattened(node: Term) -> Term:
+    """Writes a × (b × c) as a × b × c."""
     if isinstance(node, Product):
         groups = (part.parts if isinstance(part, Product) else (part,) for part in node.parts)
         return Product(tuple(factor for group in groups for factor in group))
@@ -229,12 +227,13 @@ def flipped(node: Term) -> Term:
 
 
 def _leads(factor: Term) -> bool:
+    """Whether a textbook writes this factor before the δ."""
     if isinstance(factor, Constant):
         return factor.value != 1  # 1 is a linear neuron's slope, which goes where slopes go
     return isinstance(factor, Quantity) and factor.kind in ("rate", "old")
 
 
 def _descends(term: Term) -> bool:
-    return any(
-        isinstance(node, Symbol) and node.kind in (*_FLIPPED, "desired") for node in nodes(term)
-    )
+    """Whether it holds a delta, a push or a miss, whose minus sign belongs to the whole product."""
+    kinds = {node.kind for node in nodes(term) if isinstance(node, Symbol)}
+    return bool(kinds & {*_FLIPPED, "desired"})

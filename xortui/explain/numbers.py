@@ -12,12 +12,12 @@ def figure(value: float, digits: int = 4) -> str:
     if not math.isfinite(value):
         return "-overflow" if value < 0 else "overflow"
     text = f"{value + 0.0:.{digits}g}"
-    if "e" not in text:
-        return text
-    mantissa, exponent = text.split("e")
-    if 0 < int(exponent) < 7:
-        return f"{value:.0f}"
-    return f"{mantissa}e{int(exponent)}"
+    return f"{value:.0f}" if re.search(r"e\+0[1-6]$", text) else _short_exponent(text)
+
+
+def _short_exponent(text: str) -> str:
+    """1e+08 as 1e8, and 1e-05 as 1e-5."""
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
 
 
 def typed_figure(value: float) -> str:
@@ -34,8 +34,7 @@ def fitted(value: float, width: int, signed: bool = False) -> str:
         text = f"{value + 0.0:{sign}.{decimals}f}"
         if len(text) <= width:
             return text
-    mantissa, exponent = f"{value:{sign}.0e}".split("e")
-    text = f"{mantissa}e{int(exponent)}"
+    text = _short_exponent(f"{value:{sign}.0e}")
     return text if len(text) <= width else "huge" if value > 0 else "-big"
 
 
@@ -43,9 +42,8 @@ def fitted_small(value: float, width: int) -> str:
     """Like `fitted` with a sign, but a value too small for decimals keeps its figures."""
     if value == 0 or not abs(value) < 10.0 ** (4 - width):
         return fitted(value, width, signed=True)
-    mantissa, exponent = f"{value:+.{max(width - 6, 0)}e}".split("e")
-    text = f"{mantissa}e{int(exponent)}"
-    return text if len(text) <= width else f"{mantissa[:2]}e{int(exponent)}"
+    text = _short_exponent(f"{value:+.{max(width - 6, 0)}e}")
+    return text if len(text) <= width else re.sub(r"\.[0-9]+", "", text)
 
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)

@@ -2,18 +2,9 @@
 
 import math
 
+from xortui.engine import quantities
 from xortui.engine.activations import STEPS
-from xortui.engine.quantities import (
-    DECAY,
-    MOMENTUM,
-    RATE,
-    Parameter,
-    delta,
-    desired,
-    net,
-    out,
-    owner,
-)
+from xortui.engine.quantities import RATE, Parameter, delta, desired, net, out, owner
 from xortui.engine.symbolic.terms import Quantity, Step, evaluate, nodes
 from xortui.engine.worked_iteration import Worked
 from xortui.explain.notation import Notation
@@ -53,7 +44,7 @@ def notes(notation: Notation) -> list[str]:
     if network.batch_size > 1:
         descended = f"the sum of a mini-batch's losses, divided by its {network.batch_size} rows"
     key = _said(notation, "key")
-    momentum, decay = notation.symbol(MOMENTUM), notation.symbol(DECAY)
+    momentum, decay = map(notation.symbol, (quantities.MOMENTUM, quantities.DECAY))
     found = [
         *(_perceptron_key(notation) if network.is_perceptron else key.split("\n")),
         notation.setup.why_untrainable,
@@ -71,10 +62,8 @@ def notes(notation: Notation) -> list[str]:
 def without_equations(subject: str | Parameter, notation: Notation) -> str:
     """What to say about an input or a frozen bias."""
     if isinstance(subject, Parameter):
-        noun, joins = (
-            notation.noun(subject),
-            "taken from" if notation.file.thresholds else "added to",
-        )
+        noun = notation.noun(subject)
+        joins = "taken from" if notation.file.thresholds else "added to"
         return f"This {noun} is frozen: it is {joins} the net input, but training never changes it."
     return _said(notation, "input", subject)
 
@@ -115,9 +104,8 @@ def _about_delta(worked: Worked, neuron: str, notation: Notation) -> str:
 
 def _about_parameter(worked: Worked, kind: str, parameter: Parameter, notation: Notation) -> str:
     network, values, noun = worked.setup.network, worked.values, notation.noun(parameter)
-    push, update = (
-        notation.signed(parameter.old, values[each]) for each in (parameter.push, parameter.update)
-    )
+    push = notation.signed(parameter.old, values[parameter.push])
+    update = notation.signed(parameter.old, values[parameter.update])
     moves = "stays put" if update == 0 else "goes up" if update > 0 else "goes down"
     if kind == "push":
         if not notation.is_gradient:

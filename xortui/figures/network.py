@@ -72,12 +72,10 @@ def lay_out(network: Network, width: int, height: int, size: Neurons) -> Layout:
         for rank, name in enumerate(layer):
             boxes[name] = Box(x, top + rank * pitch, across, size.height)
         x += across + gap
-    wires = {
-        each: Wire((source.x + source.width, source.middle), (target.x, target.middle))
-        for each in network.parameters
-        if each.source
-        for source, target in [(boxes[each.source], boxes[each.neuron])]
-    }
+    wires = {}
+    for each in (each for each in network.parameters if each.source):
+        source, to = boxes[each.source], boxes[each.neuron]
+        wires[each] = Wire((source.x + source.width, source.middle), (to.x, to.middle))
     return Layout(network, width, height, boxes, wires)
 
 
@@ -104,17 +102,12 @@ def place_labels(
     for weight in weights:
         wire, depth = layout.wires[weight], layout.network.depth[weight.neuron]
         is_fan = 1 in layout.network.sizes[depth - 1 : depth + 1]
-        rivals = [
-            other
-            for each in (layout.wires if is_fan else weights)
-            if (other := layout.wires[each]) is not wire and other.start[0] == wire.start[0]
-        ]
+        others = (layout.wires[each] for each in (layout.wires if is_fan else weights))
+        rivals = [each for each in others if each is not wire and each.start[0] == wire.start[0]]
         # Wires are furthest apart near the end that fewest of them share.
-        shared = [
-            sum(r.start == wire.start for r in rivals),
-            sum(r.end == wire.end for r in rivals),
-        ]
-        along = 0.5 if not any(shared) else 0.3 if shared[1] > shared[0] else 0.7
+        at_start = sum(each.start == wire.start for each in rivals)
+        at_end = sum(each.end == wire.end for each in rivals)
+        along = 0.3 if at_end > at_start else 0.7 if at_start else 0.5
         for _, box in sorted(_spots(wire, width, along, rivals), key=lambda spot: spot[0]):
             if not box.cells() & taken:
                 placed[weight] = box
@@ -149,10 +142,7 @@ def _spots(wire: Wire, width: int, along: float, rivals: list[Wire]) -> list[tup
 
 def wire_at(layout: Layout, x: float, y: float) -> Parameter | None:
     """The weight whose wire passes nearest to a point, if any comes within a row of it."""
-    distances = {
-        weight: abs(wire.y_at(x) - y)
-        for weight, wire in layout.wires.items()
-        if wire.start[0] <= x <= wire.end[0]
-    }
+    passing = {key: wire for key, wire in layout.wires.items() if wire.start[0] <= x <= wire.end[0]}
+    distances = {weight: abs(wire.y_at(x) - y) for weight, wire in passing.items()}
     nearest = min(distances, key=distances.__getitem__, default=None)
     return nearest if nearest and distances[nearest] < 1 else None

@@ -1,5 +1,6 @@
 """The network, the map and the error curve as SVG, for slides, worksheets and notebooks."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby
@@ -87,26 +88,22 @@ def _map_key(table: Table) -> str:
     if len(names) == 1:
         return f"The line is the network's output for {output}."
     key = f"The output for {output}: blue is high, orange is low."
-    held = " ".join(
-        f"{n}={typed_figure(x)}" for n, x in [*zip(names, table.inputs[0], strict=True)][2:]
-    )
-    return key + f" Only where {held}, as in row 1." * bool(held)
+    held = " ".join(map("{}={}".format, names[2:], map(typed_figure, table.inputs[0][2:])))
+    return f"{key} Only where {held}, as in row 1." if held else key
 
 
 def _shades(values: Floats, low: float, high: float) -> str:
     levels = np.clip((values - low) / (high - low) * len(_SHADES), 0, len(_SHADES) - 1)
-    paths = [""] * len(_SHADES)
+    paths: dict[str, str] = defaultdict(str)
     for y, row in enumerate(levels.astype(int).tolist()):
         x = 0
         for level, stretch in groupby(row):
             length = len(list(stretch))
-            paths[level] += f"M{x} {y}h{length}v1h-{length}z"
+            paths[_SHADES[level]] += f"M{x} {y}h{length}v1h-{length}z"
             x += length
-    shades = "".join(
-        f'<path fill="{fill}" d="{d}"/>' for fill, d in zip(_SHADES, paths, strict=True) if d
-    )
+    shades = [f'<path fill="{fill}" d="{paths[fill]}"/>' for fill in _SHADES if fill in paths]
     placing = f'transform="translate({_LEFT} {_TOP}) scale(3)" shape-rendering="crispEdges"'
-    return f"<g {placing}>{shades}</g>"
+    return f"<g {placing}>{''.join(shades)}</g>"
 
 
 def curve_svg(run: Run) -> str:
@@ -119,11 +116,9 @@ def curve_svg(run: Run) -> str:
         parts.append(_line(band, f'stroke="{hue}" stroke-width="1.5" stroke-linejoin="round"', hue))
     if run.best_test:
         x, y = plot.at(*run.best_test)[0]
-        parts += [
-            _text(x, y - 10, "▼"),
-            _text(_LEFT + 150, 7, "mean squared error on the training rows", _BLUE),
-            _text(_LEFT + 400, 7, "on the test rows (▼ lowest)", _ORANGE),
-        ]
+        parts.append(_text(x, y - 10, "▼"))
+        parts.append(_text(_LEFT + 150, 7, "mean squared error on the training rows", _BLUE))
+        parts.append(_text(_LEFT + 400, 7, "on the test rows (▼ lowest)", _ORANGE))
     return plot.svg("The error at each iteration", parts)
 
 

@@ -83,11 +83,6 @@ class Setup(Struct, frozen=True, dict=True, kw_only=True, eq=False, omit_default
         if self.why_untrainable:
             raise InputError(self.why_untrainable)
 
-    @property
-    def newer_keys(self) -> dict[str, Any]:
-        """The keys in use that version 1 files do not have."""
-        return {key: getattr(self, key) for key in _UNUSED if getattr(self, key) != _UNUSED[key]}
-
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         return tuple(getattr(self, key) for key in self.__struct_fields__ if key != "notation")
@@ -186,13 +181,12 @@ class Setup(Struct, frozen=True, dict=True, kw_only=True, eq=False, omit_default
     @property
     def remark(self) -> str:
         """A word about scaled inputs and about targets beyond the sigmoid's range, or nothing."""
-        said = [_SCALED] * self.scale
+        said = [_SCALED] if self.scale else []
         if not reaches("sigmoid", self.table):
-            said.append(
-                f"Some targets lie outside 0 to 1, so the output activation is {self.output}."
-                if reaches(self.output, self.table)
-                else f"Some targets lie outside what a {self.output} output can reach."
-            )
+            limit = f"0 to 1, so the output activation is {self.output}"
+            if not reaches(self.output, self.table):
+                limit = f"what a {self.output} output can reach"
+            said.append(f"Some targets lie outside {limit}.")
         return " ".join(said)
 
     def but(self, **changes: Any) -> "Setup":

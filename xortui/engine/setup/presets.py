@@ -6,46 +6,22 @@ from xortui.engine.activations import ACTIVATIONS
 from xortui.engine.table import Table
 
 # The seeds of the first three solve XOR, so that a whole class sees the same good first run.
-_CLASSIC = {"bias": "none", "rate": 0.15, "order": "random", "start": (-2, 2), "notation": "delta"}
-_WITH_BIASES = {"bias": "trained", "seed": 1, "notation": "delta"}
+_COLUMNS = ("hidden", "bias", "rate", "order", "start", "notation", "seed")
+_ROWS = {
+    "classic": ((4,), "none", 0.15, "random", (-2, 2), "delta", 31),
+    "deep": ((4, 4), "none", 0.15, "random", (-2, 2), "delta", 69),
+    "textbook": ((2,), "trained", 0.5, "cycle", (0, 1), "gradient", 1),
+    "perceptron": ((), "trained", 0.1, "cycle", (-0.5, 0.5), "delta", 1),
+    "data": ((8, 8), "trained", 0.1, "shuffle", (-1, 1), "delta", 1),
+}
 PRESETS: dict[str, dict[str, Any]] = {
-    "classic": {**_CLASSIC, "hidden": (4,), "seed": 31},
-    "deep": {**_CLASSIC, "hidden": (4, 4), "seed": 69},
-    "textbook": {
-        **_WITH_BIASES,
-        "hidden": (2,),
-        "rate": 0.5,
-        "order": "cycle",
-        "start": (0, 1),
-        "notation": "gradient",
-    },
-    "perceptron": {
-        **_WITH_BIASES,
-        "hidden": (),
-        "output": "step",
-        "rate": 0.1,
-        "order": "cycle",
-        "start": (-0.5, 0.5),
-    },
-    "data": {
-        **_WITH_BIASES,
-        "hidden": (8, 8),
-        "activation": "tanh",
-        "rate": 0.1,
-        "order": "shuffle",
-        "start": (-1, 1),
-    },
+    name: dict(zip(_COLUMNS, row, strict=True)) for name, row in _ROWS.items()
 }
+PRESETS["perceptron"]["output"] = "step"
+PRESETS["data"]["activation"] = "tanh"
 USUAL_BATCH = 10  # for the data preset
-_PLAIN: dict[str, Any] = {
-    "activation": "sigmoid",
-    "loss": "squared",
-    "momentum": 0.0,
-    "leave_out": (),
-    "weights": None,
-    "biases": None,
-    "credit": "",
-}
+_USUAL = {"activation": "sigmoid", "loss": "squared", "momentum": 0.0}
+_EMPTY = {"leave_out": (), "weights": None, "biases": None, "credit": ""}
 
 
 def reaches(activation: str, table: Table) -> bool:
@@ -60,7 +36,7 @@ def output_for(table: Table) -> str:
 
 def defaults(preset: str, table: Table, given: dict[str, Any]) -> dict[str, Any]:
     """The data preset's output and loss suit the table, and whichever of the two is `given`."""
-    keys = {**_PLAIN, "output": output_for(table), **PRESETS[preset]}
+    keys: dict[str, Any] = {**_USUAL, **_EMPTY, "output": output_for(table), **PRESETS[preset]}
     if preset == "data" and not table.classes:
         keys["output"] = "sigmoid" if given.get("loss") == "cross-entropy" else "linear"
     elif preset == "data" and given.get("output", keys["output"]) == keys["output"] == "sigmoid":

@@ -45,11 +45,10 @@ def activity(
     grid = np.array(np.broadcast_arrays(*inputs), dtype=float)
     forward = _Forward(network, grid.reshape(len(grid), -1), 1, keep_nets=False)
     forward.run_on(np.array(state)[:, None])
-    places = ((network.depth[each], each) for each in neurons)
-    return tuple(
-        forward[Array("out", n)][network.layers[n].index(neuron)].reshape(grid.shape[1:])
-        for n, neuron in places
-    )
+    outputs: dict[str, Floats] = {}
+    for n, layer in enumerate(network.layers):
+        outputs.update(zip(layer, forward[Array("out", n)], strict=True))
+    return tuple(outputs[each].reshape(grid.shape[1:]) for each in neurons)
 
 
 def row_costs(setup: Setup, state: Sequence[float], rows: Sequence[int]) -> Floats:
