@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import groupby
 
 from xortui.engine.symbolic.terms import Call, Named, Quantity, Quotient, Term
@@ -87,6 +88,7 @@ class _Formula(Infix[Piece]):
         return "".join(text for text, _ in self.write(term))
 
 
+@lru_cache(maxsize=256)
 def _maths(text: str) -> str:
     """A symbol, a number, or a formula within a sentence."""
     # TeX ignores spaces in a formula, so keep those between words.

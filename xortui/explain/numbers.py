@@ -12,7 +12,9 @@ def figure(value: float, digits: int = 4) -> str:
     if not math.isfinite(value):
         return "-overflow" if value < 0 else "overflow"
     text = f"{value + 0.0:.{digits}g}"
-    return f"{value:.0f}" if re.search(r"e\+0[1-6]$", text) else _short_exponent(text)
+    if "e" not in text:
+        return text
+    return f"{value:.0f}" if 1 < abs(float(text)) < 1e7 else _short_exponent(text)
 
 
 def _short_exponent(text: str) -> str:

@@ -28,12 +28,13 @@ class NumpyCalls:
         self.network, self.starts, self.rows = network, starts, rows
         self.calls: list[Callable[[], object]] = []
         self.arrays: dict[Term, Floats] = {}
-        self._spare_array = cache(lambda slot, shape: _ones(shape))
+        self._spare_array = cache(lambda slot, shape: _empty(shape))  # see `_plan`
         self._with_ones: dict[int, Floats] = {}  # each layer's outputs, and the biases' ones
 
         # The desired outputs lie just above the inputs, so one copy loads a row.
         outputs = network.sizes[-1]
-        cells = _ones((outputs + network.sizes[0] + network.has_bias, starts * rows))
+        cells = _empty((outputs + network.sizes[0] + network.has_bias, starts * rows))
+        cells[outputs + network.sizes[0] :] = 1
         self.arrays[Array("desired", network.last)] = cells[:outputs]
         self._with_ones[0] = cells[outputs:]
         self.cells = cells[: outputs + network.sizes[0]].reshape(-1, starts, rows)
@@ -69,10 +70,11 @@ class NumpyCalls:
         if name.kind == "out":
             size = network.sizes[name.layer]
             if name.layer not in self._with_ones:
-                self._with_ones[name.layer] = _ones((size + network.has_bias, columns))
+                self._with_ones[name.layer] = _empty((size + network.has_bias, columns))
+                self._with_ones[name.layer][size:] = 1
             return self._with_ones[name.layer][:size]
         if name.kind in (*_FOR_EACH_NEURON, "error"):
-            return _ones((1 if name.kind == "error" else network.sizes[name.layer], columns))
+            return _empty((1 if name.kind == "error" else network.sizes[name.layer], columns))
         for layer, matrix in enumerate(matrices(network, self[Array(name.kind)]), 1):
             self.arrays[name.of(layer)] = matrix
         return self.arrays[name]
@@ -84,10 +86,8 @@ class NumpyCalls:
         lower numbers hold operands that are still needed, so they are left alone.
         """
         match term:
-            case terms.Named(body=inner) | terms.OverRows(
-                inner
-            ):  # a matrix product adds over rows by itself
-                return self._plan(inner, slot, into)
+            case terms.Named(body=inner) | terms.OverRows(inner):
+                return self._plan(inner, slot, into)  # a matrix product adds over rows by itself
             case MatrixProduct():
                 return self._multiply(term, slot, into)
             case Constant(value) if into is None:
@@ -100,7 +100,7 @@ class NumpyCalls:
         operands = [self._plan(part, slot + n) for n, part in enumerate(parts)]
         shape = max(each.shape for each in operands)
         if into is None and (_is_needed_again(term) or shape == _ONE_NUMBER):
-            into = self.arrays[term] = _ones(shape)
+            into = self.arrays[term] = _empty(shape)
         elif into is None:
             into = self._spare_array(slot, shape)
         self.calls.append(partial(function, *operands, into))
@@ -131,12 +131,12 @@ class NumpyCalls:
         return values.reshape(len(values), self.starts, self.rows).swapaxes(0, 1)
 
 
-def _ones(shape: tuple[int, ...]) -> Floats:
+def _empty(shape: tuple[int, ...]) -> Floats:
     """An array that starts on a cache line if it is large, which speeds long rows up by a tenth."""
     size = math.prod(shape)
     if size < 512:
-        return np.ones(shape)
-    room = np.ones(size + 7)
+        return np.empty(shape)
+    room = np.empty(size + 7)
     return room[-room.ctypes.data % 64 // 8 :][:size].reshape(shape)
 
 

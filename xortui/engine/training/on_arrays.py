@@ -36,7 +36,7 @@ class _Trainer(NumpyCalls):
         for each in SETTINGS:
             self.arrays[each] = np.array(settings[each.kind])  # one number is quickest to multiply
             if each == DECAY or network.bias == "frozen":  # it is 0 for a bias
-                self.arrays[each] = np.where([network.is_weight], settings[each.kind], 0.0)
+                self.arrays[each] = self.arrays[each] * network.is_weight[None]
 
         self.overwrite_nets([] if keep_nets else _layers_with_slopes_from_outputs(network))
         self.add(backprop.forward(network))
