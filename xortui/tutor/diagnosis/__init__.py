@@ -100,7 +100,8 @@ class _Inquiry(Trials):
             if found := (yield from self._blame_a_setting(same, usual)):
                 return replace(found, remedies=(*found.remedies, wait))
         faster = yield from self.cure("other rate", remedies.higher_rates(run))
-        cause, now = "learning" if run.iteration else "untrained", error_of(run)
+        cause = "learning" if run.iteration else "untrained"
+        now = error_of(run)
         nearly_there = wait.iterations <= LOOK_AHEAD or run.error < 2 * end.error
         if run.iteration and not nearly_there and abs(ahead.error - run.error) <= LEVEL * run.error:
             cause = "plateau"
@@ -112,7 +113,7 @@ class _Inquiry(Trials):
         run, start = self.run, remedies.usual_range(self.run.setup)
         restarts = remedies.fresh_starts(run, 2, start, remedies.lower_rate(run))
         cures = yield from self.cure("other rate", chain(remedies.lower_rates(run), restarts))
-        cures += yield from self.cure("run without momentum", remedies.without_momentum(run))
+        cures += yield from self.cure("run without momentum", remedies.without("momentum", run))
         finding = "The rate is too high: the steps overshoot until the numbers overflow."
         last = f"At rate {typed_figure(run.rate)}, {error_of(end)} at iteration {end.iteration:,}"
         return blame("rate-too-high", f"{last}, and the next iteration overflows.", cures, finding)
@@ -159,10 +160,9 @@ class _Inquiry(Trials):
                 return blame(cause, f"{same}. {_worked(cures)}", cures)
         if suspect:
             return suspect.blamed([], self._failures())
-        if self.exhausted or self.iterations_each < TRIAL:
-            finding = "No cause was found in the time allowed. More training may yet solve it."
-            return blame("unknown", f"{still} {self._failures()}", finding=finding)
-        return blame("unknown", f"{still} {self._failures()}")
+        hurried = self.exhausted or self.iterations_each < TRIAL
+        finding = "No cause was found in the time allowed. More training may yet solve it."
+        return blame("unknown", f"{still} {self._failures()}", finding=finding if hurried else "")
 
     def _failures(self) -> str:
         kinds = [counted(count, kind) for kind, count in self.failed.items()]
@@ -193,13 +193,13 @@ class _Inquiry(Trials):
             return self._poor_range(same, usual)
         if found := (yield from self._unscaled()):
             return found
-        if cures := (yield from self.cure("run without decay", remedies.without_decay(run))):
-            evidence = f"With decay {typed_figure(run.setup.decay)}, {same}. {_worked(cures)}"
-            return blame("decay-too-high", evidence, cures)
-        if cures := (yield from self.cure("run without momentum", remedies.without_momentum(run))):
-            evidence = f"With momentum {typed_figure(run.setup.momentum)}, {same}. {_worked(cures)}"
-            cures += yield from self.cure("other rate", remedies.lower_rates(run))
-            return blame("momentum-too-high", evidence, cures)
+        for key in ("decay", "momentum"):
+            if cures := (yield from self.cure(f"run without {key}", remedies.without(key, run))):
+                value = typed_figure(getattr(run.setup, key))
+                evidence = f"With {key} {value}, {same}. {_worked(cures)}"
+                if key == "momentum":
+                    cures += yield from self.cure("other rate", remedies.lower_rates(run))
+                return blame(f"{key}-too-high", evidence, cures)
         rates = chain(remedies.higher_rates(run), remedies.lower_rates(run))
         cures = yield from self.cure("other rate", rates)
         rate = remedies.usual_rate(run.setup)

@@ -141,15 +141,15 @@ def _changes(run: Run) -> Iterator[tuple[str, str, Run]]:
     """Each with the cause that it would cure, the smallest change first."""
     setup, start = run.setup, remedies.usual_range(run.setup)
     usual = remedies.usual_rate(setup)
-    rate = float(f"{usual / 5:.0e}") if usual / 2 < run.rate < 2 * usual else usual
+    rate = remedies.rounded(usual / 5) if usual / 2 < run.rate < 2 * usual else usual
     off = "rate-too-low" if rate > run.rate else "rate-too-high"
     too_few = "too-small" if setup.network.hidden else "no-hidden-layer"
     signs = filter(None, (symptoms.unscaled(run), symptoms.out_of_reach(run)))
     changes = [
         *((each.cause, each.repairs) for each in signs),
         ("bad-start", remedies.fresh_starts(run, 1, start, run.rate)),
-        ("decay-too-high", remedies.without_decay(run)),
-        ("momentum-too-high", remedies.without_momentum(run)),
+        ("decay-too-high", remedies.without("decay", run)),
+        ("momentum-too-high", remedies.without("momentum", run)),
         (off, remedies.started("Start again", run, rate=rate)),
         ("no-bias", remedies.with_biases(run)),
         ("too-deep", remedies.shallower(run)),

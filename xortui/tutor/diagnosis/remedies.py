@@ -108,22 +108,22 @@ def usual_rate(setup: Setup) -> float:
     used = {setup.output, setup.activation} if setup.network.hidden else {setup.output}
     rate = 0.5 if used == {"sigmoid"} else 0.1 if setup.output in ("sigmoid", "tanh") else 0.05
     rows_added_up = setup.rows_per_update / setup.batch_size
-    return _rounded(rate * (1 - setup.momentum) / max(rows_added_up / 4, 1))
+    return rounded(rate * (1 - setup.momentum) / max(rows_added_up / 4, 1))
 
 
-def _rounded(rate: float) -> float:
+def rounded(rate: float) -> float:
     return float(f"{rate:.0e}")
 
 
 def higher_rates(run: Run) -> Candidates:
     usual = usual_rate(run.setup)
-    for rate in (usual, _rounded(4 * usual)):
+    for rate in (usual, rounded(4 * usual)):
         if rate >= 2 * run.rate:
             yield f"Raise the rate to {typed_figure(rate)}", run.with_rate(rate)
 
 
 def lower_rate(run: Run) -> float:
-    return min(usual_rate(run.setup), _rounded(run.rate / 4)) or run.rate
+    return min(usual_rate(run.setup), rounded(run.rate / 4)) or run.rate
 
 
 def lower_rates(run: Run) -> Candidates:
@@ -131,7 +131,7 @@ def lower_rates(run: Run) -> Candidates:
     rate = lower_rate(run)
     if not run.diverged:
         yield f"Lower the rate to {typed_figure(rate)}", run.with_rate(rate)
-    for each in filter(None, (rate, _rounded(rate / 5))):
+    for each in filter(None, (rate, rounded(rate / 5))):
         label = f"Go back to iteration 0 with rate {typed_figure(each)}"
         yield label, without_later_edits(run.go_to(0).with_rate(each))
 
@@ -144,14 +144,10 @@ def without_later_edits(run: Run) -> Run:
     return run
 
 
-def without_momentum(run: Run) -> Candidates:
-    if run.setup.momentum:
-        yield from started("Start again without momentum", run, momentum=0)
-
-
-def without_decay(run: Run) -> Candidates:
-    if run.setup.decay:
-        yield from started("Use no decay", run, decay=0)
+def without(key: str, run: Run) -> Candidates:
+    """`key` is "momentum" or "decay"."""
+    if getattr(run.setup, key):
+        yield from started(f"Start again without {key}", run, **{key: 0})
 
 
 def rebuilt(label: str, run: Run, **changes: Any) -> Candidates:

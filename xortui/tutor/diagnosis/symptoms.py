@@ -193,7 +193,8 @@ def saturated(run: Run) -> Symptom | None:
 def _signs_of_saturation(run: Run) -> Iterator[str]:
     setup, network = run.setup, run.network
     live = _inputs(setup).any(axis=0)  # weights cannot saturate a row of zeros
-    outputs, flat = _outputs(run, "sigmoid", "tanh") if live.any() else {}, {}
+    outputs = _outputs(run, "sigmoid", "tanh") if live.any() else {}
+    flat = {}
     for name, out in outputs.items():
         ends = network.activation(name)
         flat[name] = np.minimum(out - ends.low, ends.high - out) < FLAT * (ends.high - ends.low)

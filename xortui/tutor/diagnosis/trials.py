@@ -57,7 +57,7 @@ class Trials:
         return (yield from self._train(end, WAIT - done, WAIT_STRETCHES))
 
     def cure(self, kind: str, candidates: Candidates, within: int = 0) -> Steps[list[Remedy]]:
-        """The first candidate that solves the table soon enough, or none."""
+        """The first candidate that solves the table `within` so many iterations, or none."""
         iterations = min(within or self.within, self.iterations_each)
         for label, run in () if self.exhausted else candidates:
             yield from self.pause()

@@ -108,8 +108,9 @@ def wrong_workings(
 
     `gradient` says that the learner writes δ, which is minus the engine's delta.
     """
-    right, found = right_working(network, quantity, known), []
+    right = right_working(network, quantity, known)
     steps = {at: step.term for at, step in reversed(right.steps.items())}
+    found = []
     for name, mistake in MISTAKES.items():
         suspected = steps if mistake.upstream else {quantity: steps[quantity]}
         for way, habit in wrong_equations(name, network, suspected).items():

@@ -195,8 +195,9 @@ def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
         return replace(wrong, message=message)
     notation, network = wrong.notation, wrong.worked.setup.network
     mistake, places = MISTAKES[names[0]], suspects[0].working.places
-    where, j = "", places[0].neuron or network.outputs[0]  # the error has no neuron of its own
+    j = places[0].neuron or network.outputs[0]  # the error has no neuron of its own
     slope = symbols(wrong.worked, notation, network.activation(j).slope(net(j), out(j)))
+    where = ""
     if any(at != wrong.quantity and notation.shows(at) for at in places):
         steps = listed([*map(notation.symbol, places[::-1])])
         where = f"in {steps if len(places) <= 3 else 'the steps that lead here'} "
