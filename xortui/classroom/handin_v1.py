@@ -33,7 +33,7 @@ class HandinV1(Header, frozen=True):
 
 
 def recognised(handin: HandinV1, course: Course) -> Progress | None:
-    """Its work, if it was made on this lab, or on this lab before steps were added or one moved."""
+    """Its work, if made on this lab as it is, or as it was before steps were added or one moved."""
     tasks = tuple(_task(lesson.id, step) for lesson in course.lessons for step in lesson.steps)
     order = _order_with_digest(tasks, handin.tasks)
     if order is None:

@@ -91,7 +91,7 @@ def mark(course: Course, *files: Progress) -> Marked:
     unproved = tuple(key for key in right if not right[key])
 
     misses = Counter(task for task, _ in wrong.elements())
-    # For each question, the attempt that was right: the earlier, if it was asked twice.
+    # How many attempts each question took: the fewer, if an edit to the lab had it asked again.
     needed = {task[0]: misses[task] + 1 for task in sorted(solved, key=lambda task: -misses[task])}
     right |= {key: False for key, _ in misses} | dict.fromkeys(needed, True)
     earned = {}

@@ -12,12 +12,12 @@ from msgspec import convert, json
 
 from xortui.cli.options import Options, json_option, setup_options
 from xortui.cli.output import say, say_json
+from xortui.cli.runs import open_and_tell
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
 from xortui.explain.numbers import figure
 from xortui.explain.summary import row_in_words
 from xortui.files.disk import read_text
-from xortui.files.opening import open_run
 from xortui.files.storage.versioned import Format
 from xortui.tutor.programs.problems import arguments, problems_for
 from xortui.tutor.programs.running import call_step, shaped
@@ -39,7 +39,7 @@ def check_code_command(file: Path | None, as_json: bool, options: Options, **fla
 
     FILE is a .py file with a function step, which is run, or a file of answers.
     """
-    run = open_run(None, **{"preset": "textbook", **options}).run
+    run = open_and_tell(None, {"preset": "textbook", **options}, on_stderr=True).run
     setup, problems = run.setup, [*problems_for(run.setup)]
     asked = [*map(arguments, problems)]
     network = {key: getattr(setup, key) for key in ("bias", "activation", "output", "loss")}

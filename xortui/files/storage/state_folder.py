@@ -1,4 +1,4 @@
-"""The user's state folder: a saved run for each stretch of work, and what outlives them all.
+"""The user's state folder: a saved run for each stretch of work, and their progress.
 
 Copies of the app share it without locks, which network homes do not always have. Each writes only
 files of its own, and removes another only when it has read it and its own now carries on from it.
@@ -57,7 +57,7 @@ class Seen(Struct, frozen=True):
 
 
 class Profile(Struct, frozen=True):
-    """What outlives `--new`."""
+    """What a user keeps from run to run, even with `--new`."""
 
     progress: Progress = msgspec.field(default_factory=Progress)
     practice: Record = msgspec.field(default_factory=Record)
@@ -154,7 +154,10 @@ def read_view(path: Path, kind: type[_Kind]) -> _Kind | None:
 
 
 def write_run(data: bytes, own: Seen | None, touched: float) -> Seen:
-    """Replaces `own` unless something else has. The run that was `touched` last is resumed."""
+    """Writes over `own`, or to a new file if another copy of the app has changed that one.
+
+    The file is dated `touched`, since the next start resumes the newest.
+    """
     if own and own.is_unchanged:
         write_file(path := own.path, data, overwrite=True)
     else:
@@ -165,7 +168,7 @@ def write_run(data: bytes, own: Seen | None, touched: float) -> Seen:
 
 
 def remove_half_written() -> None:
-    """What `write_file` leaves behind when it is killed."""
+    """Removes what `write_file` leaves behind when it is killed."""
     for folder in (state_folder(), runs_folder(), handins_folder()):
         for seen in _newest_first(folder, ".xortui-*"):
             if seen.changed < time.time() - _ABANDONED:
@@ -185,7 +188,8 @@ def read_profile() -> tuple[Profile, list[Seen], list[str]]:
             stored = _read(seen.path, _ProfileFile, FORMAT).profile
             dealt = Profile(practice=Record(dealt=stored.problems))
             profile = profile.merged_with(dealt).merged_with(stored)
-            read, faults = [*read, seen], []  # damage older than a good file has been named before
+            read.append(seen)
+            faults.clear()  # older damage was reported before this file was written
         except InputError as error:
             if Seen.now(seen.path).stamp is None:  # another copy has just carried on from it
                 return read_profile()

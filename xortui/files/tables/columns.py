@@ -47,7 +47,8 @@ def divide(sheet: Sheet, name: str, inputs: str | None, outputs: str | None) -> 
             f"That makes {counted(len(ins), 'input')} and {counted(len(outs), 'output')}, but each "
             f"needs 1 and the limit is {MAX_COLUMNS}. Choose columns with --inputs and --outputs."
         )
-    numeric = (ins, ins[:1] if has_classes else outs)  # a stand-in, until the classes are read
+    # Classes are not numbers, so an input stands in as the output until `with_classes` reads them.
+    numeric = (ins, ins[:1] if has_classes else outs)
     _check_cells(sheet, ins + numeric[1])
 
     rows = [list(zip(*(columns[n].values for n in part), strict=True)) for part in numeric]
@@ -207,7 +208,7 @@ def _guess(sheet: Sheet, usable: list[int]) -> Split:
     names = [column.name.lower() for column in columns]
     ins, outs = _headed(dict(zip(usable, names, strict=True)))
     count, rows, last = _complete_inputs(columns), _different_rows(columns), len(usable) - 1
-    # Y leads Y,A,B because it is the target, but in Y,P,Q it may be just a letter.
+    # A first column Y is the target in Y,A,B, but in Y,P,Q it may be just an input's letter.
     leads = outs == usable[: len(outs)] and (names[0][:1] != "y" or "a" in names)
     fits = not count or _different_rows([sheet.columns[n] for n in split(outs)[0]]) == rows
     trails = not count and outs == usable[-len(outs) :]
