@@ -144,3 +144,16 @@ def test_a_step_that_shows_only_the_map_gives_it_the_window():
     axis = next(line for line in shown(state).split("\n") if "└" in line)
     left, right = axis.index("└"), len(axis)
     assert right - left > 55 and abs(left - (140 - right)) < 5
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("one two three", ["one two", "three"]),
+        ("日本語 学校 で", ["日本語", "学校 で"]),
+        ("in /a/very/long/path now", ["in", "/a/very/", "long/pat", "h", "now"]),
+        ("\u0305 is a name", ["is a", "name"]),  # a mark with no letter takes no cell
+    ],
+)
+def test_text_is_wrapped_by_the_cells_it_takes(text, lines):
+    assert Canvas(8, 1, Look()).area.wrap(text) == lines

@@ -39,11 +39,11 @@ def cells(text: str, ascii_only: bool) -> tuple[str, ...]:
 
 @lru_cache(maxsize=128)
 def _wrapped(text: str, width: int, ascii_only: bool) -> list[str]:
-    lines, used = list[str](), width
+    lines, used = list[str](), 0
     for word in text.split():
         covered = cells(word, ascii_only)
         used += 1 + len(covered)
-        if used <= width:
+        if lines and used <= width:
             lines[-1] += f" {''.join(covered)}"
         else:
             lines += chop_cells("".join(covered), width)  # a long path, say, takes several lines

@@ -35,10 +35,10 @@ def draw_slope(area: Area, scene: Scene, nudge: float) -> None:
     here = run.values[parameter]
     centre = _REACH * round(here / _REACH)
     reach = padded(np.array([centre]), 0, _REACH)
-    trials = np.sort([*np.linspace(*reach, max(min(quick_scores(run.setup), 121), 5)), here])
+    step, count = 1e-4 * max(abs(here), 1), max(min(quick_scores(run.setup), 121), 5)
+    trials = np.array([here - step, here + step, *np.linspace(*reach, count)])
     errors = errors_with(run, {parameter: trials})
-    step = 1e-4 * max(abs(here), 1)
-    left, right = errors_with(run, {parameter: np.array([here - step, here + step])})
+    left, right = errors[:2]
     # Raising a threshold lowers the bias, so the picture runs the other way.
     turn = scene.notation.signed(parameter.old, 1)
     nudged = here + math.copysign(nudge, left - right)
