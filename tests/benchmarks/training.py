@@ -114,15 +114,14 @@ def cold(name):
 def command(keys, iterations):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "setup.toml")
-        path.write_text(
-            "".join(f"{key} = {json.dumps(value, default=list)}\n" for key, value in keys.items())
-        )
+        given = {key: value for key, value in keys.items() if value is not None}  # TOML has no null
+        path.write_text("".join(f"{k} = {json.dumps(v, default=list)}\n" for k, v in given.items()))
         return child("-m", "xortui", "train", path, "--json", f"--iterations={iterations}")[1]
 
 
 def speed():
     print("Iterations a second, and how many times faster the library is (warm, cold).")
-    print("Targets on classic: 8x the NumPy loop and 20x micrograd.")
+    print("Targets: presets 10x the NumPy loop (deep 8x), others 2x; classic 20x micrograd.")
     for name, keys in CASES.items():
         setup = make_setup(**keys)
         ways = {"library": (engine, ITERATIONS), "NumPy loop": (numpy_loop, ITERATIONS)}
