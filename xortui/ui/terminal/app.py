@@ -97,6 +97,7 @@ class TerminalApp(App[None], inherit_bindings=False):
         with self.batch_update():
             yield
             await self.widgets_done()
+        self.screen._on_timer_update()  # rather than wait for Textual's next sixtieth of a second
         for screen in self.screen_stack[1:]:
             if screen is self.screen or screen._dirty_widgets or screen._layout_required:
                 screen.check_idle()  # or a repaint that was asked for meanwhile is forgotten
