@@ -119,6 +119,10 @@ def test_moodle_needs_a_roster(mark, handins):
     assert "--students" in mark(handins, "--for", "moodle", status=2).err
 
 
+def test_a_gradebook_is_not_given_a_workbooks_name(mark, handins):
+    assert "grades.csv" in mark(handins, "-o", "grades.xlsx", status=2).err
+
+
 def test_feedback_is_private_and_shows_the_mistake(mark, handins, tmp_path, example):
     (tmp_path / "roster.csv").write_text("id,name\ns001,<script>\ns003,Absent\n")
     mark(handins, "--feedback", "out", "--students", "roster.csv")

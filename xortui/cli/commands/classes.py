@@ -121,6 +121,8 @@ def mark_command(
     roster = read_roster(students, id_column) if students else []
     if site == "moodle" and not roster:
         raise InputError("--for moodle needs --students: one unknown id stops Moodle's import.")
+    if out.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"The gradebook is written as CSV, so name it {out.stem}.csv.")
     check_output(out, force)
     ignore = [path for path in (lab_file, out, students, feedback) if path]
     with progress("marking") as report:

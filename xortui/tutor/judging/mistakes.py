@@ -1,7 +1,7 @@
 """The mistakes that learners make, each as a rewriting of one of the engine's equations."""
 
 from collections.abc import Mapping
-from importlib.resources import files
+from pathlib import Path
 
 from msgspec import Struct, toml
 from msgspec.structs import replace
@@ -34,7 +34,7 @@ class Mistake(Struct, frozen=True):
         return self.did.removesuffix(", {slope}")
 
 
-_TOML = (files(__package__) / "mistakes.toml").read_bytes()
+_TOML = Path(__file__).with_suffix(".toml").read_bytes()
 CATALOGUE = toml.decode(_TOML, type=dict[str, Mistake])
 MISTAKES = {name: mistake for name, mistake in CATALOGUE.items() if mistake.by_hand}
 

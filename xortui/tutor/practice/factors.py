@@ -2,7 +2,7 @@
 
 import re
 from hashlib import sha256
-from importlib.resources import files
+from pathlib import Path
 
 from msgspec import Struct, toml
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ class Option(Struct, frozen=True):
     right: bool = False
 
 
-_WORDS = toml.decode((files(__package__) / "factors.toml").read_bytes(), type=dict[str, Option])
+_WORDS = toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, Option])
 
 
 def options(worked: Worked, notation: Notation, quantity: Quantity) -> list[Option]:

@@ -18,7 +18,7 @@ from xortui.tutor.course.records.students import OwnNumbers
 _STRETCH = 400  # iterations replayed between two looks at the goal
 
 
-class Snapshot(Struct, frozen=True, omit_defaults=True):
+class StoredMoment(Struct, frozen=True, omit_defaults=True):
     """A run's `Moment`, as a hand-in stores it."""
 
     iteration: Annotated[int, Meta(ge=0, le=MAX_ITERATIONS)]
@@ -27,8 +27,8 @@ class Snapshot(Struct, frozen=True, omit_defaults=True):
     row: int | None = None
 
     @staticmethod
-    def of(moment: Moment) -> Snapshot:
-        return Snapshot(moment.iteration, moment.rate, moment.state, moment.row)
+    def of(moment: Moment) -> StoredMoment:
+        return StoredMoment(moment.iteration, moment.rate, moment.state, moment.row)
 
     def moment(self, setup: Setup) -> Moment:
         known_row = self.row is None or self.row in setup.training_rows
@@ -38,18 +38,18 @@ class Snapshot(Struct, frozen=True, omit_defaults=True):
 
 
 class SubmittedNetwork(Struct, frozen=True, omit_defaults=True):
-    reached: Snapshot
+    reached: StoredMoment
     setup: dict[str, Any] = {}  # the keys that differ from the lesson's
-    edits: tuple[Snapshot, ...] = ()  # changes by hand, kept if the goal limits the iterations
+    edits: tuple[StoredMoment, ...] = ()  # changes by hand, kept if the goal limits the iterations
     numbers: OwnNumbers | None = None  # the student's own start, if the step gives one
 
     @staticmethod
     def of(run: Run, base: Setup, with_edits: bool) -> SubmittedNetwork:
         keys = msgspec.structs.asdict(run.setup)
         changed = {key: value for key, value in keys.items() if value != getattr(base, key)}
-        edits = tuple(map(Snapshot.of, run.edits)) if with_edits else ()
+        edits = tuple(map(StoredMoment.of, run.edits)) if with_edits else ()
         as_stored = msgspec.json.decode(msgspec.json.encode(changed))
-        return SubmittedNetwork(Snapshot.of(run.now), as_stored, edits)
+        return SubmittedNetwork(StoredMoment.of(run.now), as_stored, edits)
 
     def restored(self, base: Setup) -> Run:
         """The network with the weights that were handed in, taken on trust."""
