@@ -3,6 +3,7 @@
 import itertools
 import time
 
+import pytest
 from driving import drawn, text_of
 from textual import events
 from textual.geometry import Size
@@ -117,3 +118,16 @@ async def test_a_frame_may_be_painted_before_the_screens_have_followed_a_shrinki
         app._size = Size(80, 24)
         app.paint()
         assert [len(row) for row in app.cells.text] == [80] * 24
+
+
+@pytest.mark.parametrize("keys", ["1", "2 enter", "3 E", "4 c", "4 ?", "5", "5 enter 1 enter", "P"])
+async def test_the_app_paints_the_text_that_textuals_own_compositor_would(keys):
+    app = Tutor()
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.press(*keys.split())
+        ours = (await shown(pilot)).split("\n")
+        theirs = [strip.text for strip in app.screen._compositor.render_strips()]
+        boxes = app.screen.query("#box")
+        box = boxes.first().region if boxes else app.screen.region
+        for y in box.line_range:
+            assert ours[y].ljust(80)[box.x : box.right] == theirs[y][box.x : box.right]

@@ -54,14 +54,16 @@ def draw_nudge(area: Area, scene: Scene) -> None:
     spare = body.height - y - 1
     is_full = 2 * len(paths) <= spare
     shown = paths if len(paths) <= spare else paths[: max(spare - 1, 0)]
+    if shown:  # each path starts again from the box where the first line ends
+        fork = journey.trunk[-1].to
+        arrived = _moved(scene, fork) if is_measured else NUDGE * ratio_of(journey.trunk)
+        body.put(_BOX + len(journey.trunk) * (_ARROW + _BOX) + 1, y - 2, "… goes on below", "faint")
     for path in shown:
-        body.put(2, y, "└─" if path is paths[-1] else "├─", "faint")
-        if is_full and path is not paths[-1]:
-            body.put(2, y + 1, "│", "faint")
-        draw_links(4, y, path, NUDGE * ratio_of(journey.trunk), is_full)
+        _draw_box(body, 0, y, notation.symbol(fork), _change(arrived), is_full)
+        draw_links(_BOX, y, path, arrived, is_full)
         y += 1 + is_full
     if len(shown) < len(paths) and y < body.height:
-        body.put(2, y, f"└─ and {len(paths) - len(shown)} more paths", "faint")
+        body.put(1, y, f"and {len(paths) - len(shown)} more paths", "faint")
         y += 1
     if not is_secret and scene.staging.links is None and scene.staging.shows("conclusion"):
         _draw_conclusion(body.part(y=y + (body.height - y > 3)), scene, journey)

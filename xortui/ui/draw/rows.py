@@ -114,7 +114,7 @@ def _terms(run: Run) -> list[str]:
     return terms if count <= _TERMS_WRITTEN else [*terms[:2], f"{count - 2:,} more"]
 
 
-def draw_results(area: Area, run: Run, before: Run | None, log: bool) -> None:
+def draw_results(area: Area, run: Run, before: Run | None, log: bool | None) -> None:
     """A data set's two error curves and, if there is room, which classes it confuses."""
     classes = len(run.setup.class_names)
     table = classes + 3 if 0 < classes <= area.height - 12 else 0

@@ -53,7 +53,8 @@ def show_view(picture: Picture, view: str, state: State, scene: Scene) -> None:
         picture.show(draw_sums, scene, experiment.edit_errors)
     elif view in ("curve", "results"):
         draw = draw_curve if view == "curve" else draw_results
-        picture.show(draw, scene.run, experiment.earlier, cursor.log_scale)
+        is_offered = cursor.log_scale or scene.staging.show is None
+        picture.show(draw, scene.run, experiment.earlier, cursor.log_scale if is_offered else None)
     elif view == "confusion":
         picture.show(draw_confusion, scene.run)
     elif view == "slope":
@@ -116,9 +117,10 @@ class Workbench(Frame):
         extra = "results" if below == "data" else extra
         self.controls.show(draw_controls, controls)
         is_bare = staging.is_open and staging.support == "none"
-        is_lit = below in ("equations", "matrices", "check") and not is_bare
+        # A lesson's nudge crosses every wire, so none of them is dimmed.
+        is_lit = below in ("equations", "matrices") or (below == "check" and staging.show is None)
         has_maps = state.settings.is_big and staging.shows("map")
-        self.network.show(draw_network, scene, is_lit, has_maps)
+        self.network.show(draw_network, scene, is_lit and not is_bare, has_maps)
         self.controls.display = bool(controls)
         self.network.display = staging.shows("network") and below != "data"
         self.upper.display, self.lower.display = self.network.display or bool(beside), bool(below)

@@ -13,7 +13,7 @@ from xortui.engine.run import Run
 from xortui.engine.symbolic.expand import carried, equations
 from xortui.engine.symbolic.terms import Quantity, operands
 from xortui.engine.training.history import Moment, packed
-from xortui.engine.worked_iteration import Worked
+from xortui.engine.worked_iteration import Worked, work_out
 from xortui.explain.notation import Notation
 from xortui.tutor.course.staging import AS_USUAL, Staging
 from xortui.ui.state.targets import Subject
@@ -40,6 +40,7 @@ def later_than(quantity: Quantity, network: Network) -> frozenset[Quantity]:
 
 
 _notation = lru_cache(maxsize=4)(Notation)
+_worked = lru_cache(maxsize=2)(work_out)  # so that the runs kept for undo do not each hold one
 
 
 class Scene(Struct, frozen=True, dict=True):
@@ -60,7 +61,7 @@ class Scene(Struct, frozen=True, dict=True):
 
     @cached_property
     def worked(self) -> Worked:
-        return self.run.worked(self.row)
+        return _worked(self.run.setup, self.run.now, self.row)
 
     @property
     def output(self) -> int:

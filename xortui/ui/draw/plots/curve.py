@@ -15,8 +15,8 @@ from xortui.ui.draw.plots.plot import Plot
 from xortui.ui.state.targets import Iteration
 
 
-def draw_curve(area: Area, run: Run, before: Run | None, log: bool) -> None:
-    """`before` is an earlier run, to compare with."""
+def draw_curve(area: Area, run: Run, before: Run | None, log: bool | None) -> None:
+    """`before` is an earlier run, to compare with. With `log` None, that scale is not offered."""
     body = _headed(area, run, before, log)
     curves, setup = curves_of(run), run.setup
     is_comparable = before and bool(before.setup.test_rows) == bool(setup.test_rows)
@@ -64,10 +64,10 @@ def draw_curve(area: Area, run: Run, before: Run | None, log: bool) -> None:
     area.canvas.elsewhere = lambda x, y: targets.get(x) if y in rows else None
 
 
-def _headed(area: Area, run: Run, before: Run | None, log: bool) -> Area:
+def _headed(area: Area, run: Run, before: Run | None, log: bool | None) -> Area:
     """Draws the title and the curves' key, and gives what is left."""
     other = " plain scale" if log else " log scale"
-    aside: list[Piece] = [("L", "key", "L"), (other, "faint", "L")]
+    aside: list[Piece] = [] if log is None else [("L", "key", "L"), (other, "faint", "L")]
     if before:
         rates = {each.rate for each in before.history.before(before.iteration)}
         at = f"rate {figure(min(rates), 3)}" if len(rates) == 1 else "mixed rates"

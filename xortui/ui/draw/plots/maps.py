@@ -126,8 +126,7 @@ def _draw_regions(area: Area, scene: Scene) -> None:
     draw_data_points(plot, run.setup, output, scene.row, says_high)
     key = legend.part(x=square.x - legend.x + 1).scrolling()
     x = _draw_key(key, run.setup, [("o", "minus"), ("•", "plus")], [("x", "minus"), ("+", "plus")])
-    if key.width > 36:
-        key.line(x + 2, 0, [("o", "minus reverse"), ("•", "plus reverse"), (" wrong", "faint")])
+    key.put(x + 1, 0, "wrong", "bad reverse")
 
 
 def _is_high(table: Table, outputs: Floats, output: int) -> NDArray[np.bool_]:
@@ -150,7 +149,7 @@ def _draw_fit(area: Area, scene: Scene) -> None:
 
 
 def _draw_key(area: Area, setup: Setup, training: list[Piece], test: list[Piece]) -> int:
-    pieces = [*training, (" training  ", "faint")]
+    pieces = [*training, (" training ", "faint")]
     if setup.test_rows:
         pieces += [*test, (" test", "faint")]
     return area.scrolling().line(0, 0, pieces)

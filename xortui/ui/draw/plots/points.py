@@ -46,7 +46,7 @@ def draw_data_points(
         if row == chosen:
             style = "note reverse"
         elif row in wrong:
-            style += " reverse"
+            style = "bad reverse"
         elif says_high and area.look.paints:
             style = f"pale-{style} on shade{DIM + is_high[row]}"
         area.put(x, y, mark, style, Row(row))
