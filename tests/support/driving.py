@@ -97,6 +97,7 @@ async def resize(pilot, size):
     await pilot.app.on_event(textual.Resize(Size(*size), Size(*size)))
     await pilot.app._resized()
     pilot.app._check_resize()  # which Textual would do a moment later
+    await pilot.pause()  # a screen behind a dialog takes its new styles last
 
 
 def text_of(cells):

@@ -2,13 +2,14 @@
 
 import math
 import re
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pytest
-from driving import press, shown, start, text_of
+from driving import SIZES, press, shown, staged, start, text_of
 
 from xortui.engine import Parameter
+from xortui.engine.quantities import net
 from xortui.engine.table import table_of
 from xortui.ui.actions.learning import lessons
 from xortui.ui.draw.canvas import Canvas
@@ -157,3 +158,16 @@ def test_a_step_that_shows_only_the_map_gives_it_the_window():
 )
 def test_text_is_wrapped_by_the_cells_it_takes(text, lines):
     assert Canvas(8, 1, Look()).area.wrap(text) == lines
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_point_on_a_perceptrons_border_is_shaded_as_its_answer(size):
+    state = press(start(size, preset="perceptron", table="and"), "3 t")
+    assert state.run.solved and abs(state.run.worked(3).values[net("y1")]) < 1e-9
+
+    async def shades(pilot):
+        canvas = pilot.app.screen.side.canvas
+        cells = zip(chain(*canvas.text), chain(*canvas.styles), strict=True)
+        return {(mark, style.split()[2]) for mark, style in cells if mark in "●○" and "on" in style}
+
+    assert staged(state, shades) == {("●", "shade7"), ("○", "shade0")}

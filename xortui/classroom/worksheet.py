@@ -100,7 +100,8 @@ def _needs_computer(step: LessonStep) -> bool:
     goal, setup = step.goal, step.origin.task_setup
     rows = len(setup.table.rows) if goal.direction == "error" else setup.rows_per_update
     too_long = rows > MOST_ROWS and goal.tolerance is None and (goal.answer or goal.direction)
-    return bool(goal.checks_network or goal.looking or too_long)
+    asks_about_picture = goal.choice and {step.view, *step.staging.panels} - {"", "equations"}
+    return bool(goal.checks_network or goal.looking or too_long or asks_about_picture)
 
 
 def blank_and_answer(step: LessonStep) -> tuple[str, str]:

@@ -84,6 +84,10 @@ class Table(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True)
         """The rows as an array indexed [column][row]."""
         return np.array(self.rows).T.copy()
 
+    @property
+    def largest_target(self) -> float:
+        return float(abs(self.columns[len(self.input_names) :]).max())
+
     def with_equal_inputs(self, rows: Iterable[int]) -> list[list[int]]:
         """Among these rows, each group of two or more that have the same inputs."""
         groups = defaultdict(list)

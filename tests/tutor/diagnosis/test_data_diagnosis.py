@@ -40,3 +40,17 @@ def test_causes(keys, iterations, cause):
     assert found.cause == cause
     assert bool(found.remedies) == (cause not in ("solved", "noisy"))
     assert all(each.run.advance(each.iterations).test_accuracy > 0.9 for each in found.remedies)
+
+
+def amounts(size):
+    inputs = np.random.default_rng(size).uniform(0, 3, (60, 2))
+    return table_of(inputs, size / 8 * (2 * inputs[:, :1] + np.sin(inputs[:, 1:]) + 1))
+
+
+@pytest.mark.parametrize("size", [25, 150, 900])
+def test_amounts_in_the_hundreds_are_learned_at_the_usual_rate(size):
+    assert Run.start(make_setup(table=amounts(size))).advance(20_000, until_solved=True).solved
+
+
+def test_larger_amounts_are_named_as_the_cause():
+    assert diagnosed(make_setup(table=amounts(300_000)), 2000).cause == "large-targets"

@@ -95,3 +95,9 @@ async def test_textual_serve_over_its_socket(start):
 def test_a_task_can_open_the_first_menu_of_all(start):
     app = start("--layers", "2-1", "--screen", "train").sees("[3 Train]")
     app.send("t").sees("Not solved").send("w").sees("Why is it stuck?", "Leave it as it is")
+
+
+def test_the_screen_behind_a_menu_follows_a_shrinking_window(start):
+    app = start("--screen", "inspect", size=(140, 45)).sees("[4 Inspect]").send("O").sees("Open")
+    app.resize(80, 24)
+    app.until(lambda: app.screen.display[1].startswith(" iteration") and "q quit" in app.text)

@@ -120,6 +120,10 @@ def _say_data_set(run: Run) -> None:
         lines = [[f"really {name}", *map(str, counts[n])] for n, name in enumerate(names)]
         say_columns([[corner, *(f"called {name}" for name in names)], *lines])
         say()
+    _say_errors(run)
+
+
+def _say_errors(run: Run) -> None:
     errors = f"Mean squared error: {figure(run.mean_error, 3)} on the training rows"
     if run.best_test and run.test_error is not None:
         iteration, lowest = run.best_test
@@ -145,6 +149,8 @@ def _say_rows(run: Run) -> None:
     if len(table.inputs) > _ROWS_SHOWN:
         say(f"... and {len(table.inputs) - _ROWS_SHOWN:,} more rows; --json has them all.")
     say(f"\nerror E = {figure(run.error)}, loss L = {figure(run.loss)}")
+    if run.test_error is not None:
+        _say_errors(run)
 
 
 @click.command

@@ -34,11 +34,18 @@ def output_for(table: Table) -> str:
     return next(name for name in ("sigmoid", "tanh", "linear") if reaches(name, table))
 
 
+def highest_rate(table: Table) -> float:
+    """A hidden delta grows as the square of the targets' size, so large ones need a low rate."""
+    size = table.largest_target
+    return 1.0 if size <= 30 else 0.001 if size <= 200 else 0.0001
+
+
 def defaults(preset: str, table: Table, given: dict[str, Any]) -> dict[str, Any]:
     """The data preset's output and loss suit the table, and whichever of the two is `given`."""
     keys: dict[str, Any] = {**_USUAL, **_EMPTY, "output": output_for(table), **PRESETS[preset]}
     if preset == "data" and not table.classes:
         keys["output"] = "sigmoid" if given.get("loss") == "cross-entropy" else "linear"
+        keys["rate"] = min(keys["rate"], highest_rate(table))
     elif preset == "data" and given.get("output", keys["output"]) == keys["output"] == "sigmoid":
         keys["loss"] = "cross-entropy"
     return keys

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from xortui.engine.errors import InputError, unknown
 from xortui.engine.quantities import ROW_ERROR
 from xortui.engine.run import Run
+from xortui.explain.equation import explain
 from xortui.explain.notation import Notation
 from xortui.explain.nudge import follow, nudged, ratio_of, slope_of
 from xortui.explain.numbers import figure, read_count, read_number, typed_figure
@@ -79,6 +80,8 @@ def _value(name: str, run: Run) -> str:
         return figure(_of_a_nudge(kind, subject, run), 3)
     if kind == "slope":
         return figure(slope_of(run.worked(), read_quantity(f"out:{subject}", notation).neuron), 3)
+    if kind == "formula":
+        return explain(run.worked(), read_quantity(subject, notation), notation).symbols
     if kind == "value":
         parameter = read_parameter(subject, run.network)
         return figure(notation.signed(parameter.old, run.values[parameter]))

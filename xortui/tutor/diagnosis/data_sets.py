@@ -23,6 +23,8 @@ from xortui.tutor.diagnosis.trials import TRIAL, Steps, Trials
 BUDGET, TRIAL_STRETCHES = 900, 80  # data needs longer trials than a truth table
 FEWEST_ROWS = 8
 BETTER = 0.7  # a cure for a poor fit leaves at most this share of the error
+LARGEST_TARGET = 1000  # beyond this, no one rate suits both the output and the hidden layers
+_DIVIDE = "Divide that column in your file, by 1,000 say, until they are below 10."
 
 
 class DataInquiry(Trials):
@@ -44,6 +46,8 @@ class DataInquiry(Trials):
             return blame(cause, f"{self.now} Too few rows to try remedies on.")
         if run.solved:
             return (yield from self._overfitting()) or blame("solved", self.now)
+        if (size := self.table.largest_target) > LARGEST_TARGET:
+            return blame("large-targets", f"They reach {figure(size, 2)}. {_DIVIDE}")
         if run.mean_error <= 0.2 * self.guessing:
             return (yield from self._overfitting()) or (yield from self._poor_fit())
         found = yield from self._poor_fit()

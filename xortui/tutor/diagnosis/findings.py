@@ -56,6 +56,7 @@ FINDINGS = {
     "no-hidden-layer": "This table needs a hidden layer.",
     "out-of-reach": "A target lies beyond what the output neuron can give.",
     "unscaled-inputs": "The inputs are not scaled: they swamp the neurons, or barely move them.",
+    "large-targets": "The targets are too large: their misses swamp the hidden neurons.",
     "decay-too-high": "The decay is too high: it keeps the weights too small to fit the pattern.",
     "unsuited": "These settings do not suit this data, though no single one was found to blame.",
     "overfitting": "It is overfitting: it has fitted the accidents of its training rows, "

@@ -10,6 +10,7 @@ from xortui.engine.quantities import Parameter
 from xortui.engine.run import Run
 from xortui.engine.setup import MAX_SEED, PRESETS, Setup, dashed, output_for
 from xortui.engine.setup.checks import MAX_LAYER_SIZE
+from xortui.engine.setup.presets import highest_rate
 from xortui.explain.numbers import typed_figure
 from xortui.tutor.diagnosis.findings import Candidates
 
@@ -107,6 +108,7 @@ def usual_rate(setup: Setup) -> float:
     """A rate at which networks like this one tend to learn."""
     used = {setup.output, setup.activation} if setup.network.hidden else {setup.output}
     rate = 0.5 if used == {"sigmoid"} else 0.1 if setup.output in ("sigmoid", "tanh") else 0.05
+    rate = min(rate, highest_rate(setup.table))
     rows_added_up = setup.rows_per_update / setup.batch_size
     return rounded(rate * (1 - setup.momentum) / max(rows_added_up / 4, 1))
 

@@ -39,7 +39,7 @@ def _begun(state: State, practice: Practice) -> State:
 
 
 ROUNDS = {  # each with what it is
-    "Practise: a short round": "One path through a fresh network, in about eight questions. "
+    "Practise: a short round": "One path through a fresh network, in about nine questions. "
     "A miss is explained.",
     "Practise: a whole iteration": "Every number of one iteration, on a fresh network.",
     "Practise on this network": "The next iteration of the network on the other screens, "

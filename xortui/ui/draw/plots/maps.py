@@ -50,6 +50,10 @@ def draw_map(area: Area, scene: Scene) -> None:
     paint(plot.area, levels_of(values, low, high))
     if is_output:  # a hidden neuron has nothing desired of it
         shown, (xs, ys) = rows_in_plane(table, scene.row), plane(table)
+        says = np.array(run.outputs)[shown, scene.output]
+        for (x, y), answer in zip(plot.cells(xs[shown], ys[shown]), says, strict=True):
+            # A border may cross a point's cell, which must show the answer at the point itself.
+            paint(plot.area.part(x, y, 1, 1), levels_of(answer, low, high))
         draw_points(plot, xs[shown], ys[shown], high_rows(table, scene.output)[shown])
     legend = legend.part(x=square.x - legend.x)
     x = shade_key(legend, low, high)
@@ -126,7 +130,7 @@ def _draw_regions(area: Area, scene: Scene) -> None:
     draw_data_points(plot, run.setup, output, scene.row, says_high)
     key = legend.part(x=square.x - legend.x + 1).scrolling()
     x = _draw_key(key, run.setup, [("o", "minus"), ("•", "plus")], [("x", "minus"), ("+", "plus")])
-    key.put(x + 1, 0, "wrong", "bad reverse")
+    key.put(x + 1, 0, "wrong" if x + 6 <= key.width else "", "bad reverse")
 
 
 def _is_high(table: Table, outputs: Floats, output: int) -> NDArray[np.bool_]:
