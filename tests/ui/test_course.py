@@ -122,7 +122,7 @@ def test_a_lab_chooses_how_much_of_an_equation_to_give(lab_file, support):
     [
         ("nudge/slope", "left"),
         ("nudge/predict", "v"),
-        ("neuron/3", "1"),
+        ("neuron/2", ":tables enter"),
         ("error/2", "v"),
         ("by-hand/delta-y", "left left"),
     ],
@@ -311,3 +311,25 @@ def test_a_choice_about_the_picture_holds_it_still_unless_it_invites_a_key():
     for key in (key for key in choices if STEPS[key].staging.show is not None):
         moved = press(at(key), "r").run is not at(key).run
         assert moved == bool(STEPS[key].staging.keys), key
+
+
+def test_a_half_typed_answer_can_be_cleared_or_left_by_the_keys_on_show():
+    begun = press(at("error/row-error"), "0.5*")
+    assert "esc clear" in shown(begun) and press(begun, "escape").learning.draft == ""
+    assert click(begun, "clear").learning.draft == ""
+    assert press(begun, "?").dialog and not press(begun, "Z").lesson
+    assert press(begun, "LN(x").learning.draft == "0.5*LN(x"
+
+
+def test_a_forgotten_half_is_explained_without_deltas():
+    said = press(at("error/row-error"), "(1-0.401)^2 enter").notice.text
+    assert "½ × miss²." in said and "delta" not in said
+
+
+def test_a_digit_meant_for_a_weight_changes_no_screen():
+    state = press(at("hidden/2"), "1")
+    assert state.screen == "playground" and "press enter first" in flowing(state)
+
+
+def test_the_count_of_lessons_below_can_be_clicked():
+    assert click(press(start(), "5"), "more below").learning.choice > 10

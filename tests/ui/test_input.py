@@ -178,8 +178,8 @@ def test_clicking_a_key_in_the_bar_is_pressing_it(keys):
 
 def test_a_menus_own_keys_can_be_clicked():
     typed = press(start(), "3 e 2")
-    assert click(typed, "enter accepts").run.rate == 2
-    closed = click(press(start(), "3 e 2"), "esc closes")
+    assert click(typed, "enter accept").run.rate == 2
+    closed = click(press(start(), "3 e 2"), "esc close")
     assert (closed.dialog, closed.run.rate) == (None, 0.15)
 
 
@@ -188,3 +188,17 @@ def test_a_click_chooses_a_factor_in_practice_and_another_drops_it():
     chosen = click(click(state, "d) "), "b) ")
     assert chosen.learning.draft == "b d"
     assert click(chosen, "d) ").learning.draft == "b"
+
+
+def test_a_dialogs_last_line_can_be_clicked_on_its_words():
+    assert click(press(start(), "3 e 0.7"), "accept").run.rate == 0.7
+    assert not click(press(start(), "3 e"), "close").dialog
+    assert not click(press(start(), "?"), "close").dialog
+
+
+def test_leaving_a_field_of_the_form_returns_to_the_form():
+    assert press(start(), "E down enter escape").dialog.title == "Change the experiment"
+
+
+def test_stepping_brings_the_equations_back_in_place_of_a_nudge():
+    assert "1 of " in shown(press(start(), "4 c ."))

@@ -28,6 +28,8 @@ def press(state: State, key: str) -> State:
             return lessons.open_lesson(state, 0)
     if action := answering.choosing(state, key):
         return applied(state, action)
+    if answering.is_a_stray_digit(state, key):
+        return state.saying("To type a weight, press `enter` first, or click the weight again.")
     state = state.but(notice=None, hover=None, dialog=None)
     if bound := keys.key_for(state, key):
         return applied(state, bound.action)

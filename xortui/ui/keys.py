@@ -85,6 +85,7 @@ KEYS = [
         "enter a", "Lesson: answer or go on", answering.submit, only=answering.enter_is_the_lessons
     ),
     Key("enter", "Lesson: check the step", lessons.go_on, only=answering.enter_has_no_job),
+    Key("esc escape", "Clear the answer", lambda s: s.but(draft=""), only=answering.is_half_typed),
     Key("space", "Stop", time.play_or_pause, ("tables", "learn"), lambda state: state.task),
     *_arrows("Next point {}", points.move, TRAIN, points.is_choosing),
     Key("enter", "Follow the point through the network", points.follow, TRAIN, points.is_choosing),

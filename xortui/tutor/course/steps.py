@@ -100,7 +100,7 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
             return "This step needs its own start, and any rate set first. Press `R` to restart it."
         if not self.goal.in_time(run):
             limit = f"within {self.goal.within:,} iterations" if self.goal.within else "by hand"
-            return f"This one is to be done {limit}. Press `0` to rewind."
+            return f"This one is to be done {limit}. Press `0` to rewind, or `R` to restart it."
         return ""
 
     def _left_its_start(self, run: Run) -> bool:

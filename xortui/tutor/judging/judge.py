@@ -21,7 +21,7 @@ from xortui.explain.equation import Explained, explain
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import figure, listed
 from xortui.tutor.judging.calculations import right_working, upstream, wrong_workings
-from xortui.tutor.judging.mistakes import FAR_FETCHED, HALVES, MISTAKES
+from xortui.tutor.judging.mistakes import FAR_FETCHED, MISTAKES, about_the_half
 from xortui.tutor.judging.reconstruction import Reconstruction, reconstructions
 from xortui.tutor.judging.retelling import retell, symbols
 from xortui.tutor.judging.rounding import Answer, read_answer, roughly
@@ -206,7 +206,7 @@ def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
         signs = "Check the sign of each number in it"
     if notation.is_gradient:
         signs = notation.file.sentences["signs"]
-    half = HALVES.get(network.loss)
+    half = about_the_half(network.loss, wrong.quantity.kind != "error")
     said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs, half=half)
     if names[0] == "missing-bias" and notation.file.thresholds:
         said = "left out the threshold. It is taken from the weighted inputs."

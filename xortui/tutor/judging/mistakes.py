@@ -15,10 +15,13 @@ from xortui.engine.symbolic.terms import Constant, Product, Quantity, Sum, Term,
 Ways = dict[str, Term]
 FAR_FETCHED = "far-fetched"  # the key of a form that is blamed only if nothing else fits
 LAST_CALL = {"last push": "push", "last update": "update"}  # what a program may fail to clear
-HALVES = {  # by loss, the advice for `no-half`
-    "squared": "Here a row's error is ½ × miss², so an output's delta is slope × miss, with no 2.",
-    "sum-squared": "Here a row's error is miss², so an output's delta is 2 × slope × miss.",
-}
+
+
+def about_the_half(loss: str, with_delta: bool = True) -> str:
+    """The advice for `no-half`. A learner meets the error before any delta."""
+    half, twice = ("½ × ", "") if loss == "squared" else ("", "2 × ")
+    error = f"Here a row's error is {half}miss²"
+    return f"{error}, so an output's delta is {twice}slope × miss." if with_delta else f"{error}."
 
 
 class Mistake(Struct, frozen=True):

@@ -14,7 +14,13 @@ from xortui.engine.worked_iteration import Worked
 from xortui.explain.equation import explain
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import figure, listed
-from xortui.tutor.judging.mistakes import CATALOGUE, HALVES, LAST_CALL, ways, wrong_equations
+from xortui.tutor.judging.mistakes import (
+    CATALOGUE,
+    LAST_CALL,
+    about_the_half,
+    ways,
+    wrong_equations,
+)
 from xortui.tutor.programs.problems import arguments
 
 Numbers = dict[Parameter, float]  # the weights and biases that a program gave for one problem
@@ -61,7 +67,8 @@ def judge_answers(runs: list[Run], given: list[dict[str, Any]]) -> Verdict:
         f"Your {arrays[first]}{places[first][2]} becomes {figure(numbers[n][first], 7)}, "
         f"and should be {figure(correct, 7)}:",
         *_working(runs[n], first),
-        f"\n{_diagnosis([*found.values()]).format(signs=_SIGNS, half=HALVES.get(network.loss))}",
+        "",
+        _diagnosis([*found.values()]).format(signs=_SIGNS, half=about_the_half(network.loss)),
     ]
     return Verdict(False, sorted(frozenset.intersection(*found)) if found else [], "\n".join(lines))
 

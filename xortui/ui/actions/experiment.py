@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from xortui.engine.activations import ACTIVATIONS
 from xortui.engine.errors import InputError, quoted
@@ -168,4 +169,5 @@ def _edit(state: State, field: _Field, index: int) -> State:
         return setup_form(state, index)
 
     choices = ({} if field.shown in field.choices else {field.shown: "as now"}) | field.choices
-    return state.asking(drop_down(field.title, choices, field.shown, accept, bool(field.read)))
+    menu = drop_down(field.title, choices, field.shown, accept, bool(field.read))
+    return state.asking(replace(menu, closed=partial(setup_form, index=index)))

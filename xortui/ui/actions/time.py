@@ -72,6 +72,8 @@ def rewind(state: State) -> State:
 def _at_stop(state: State, index: int) -> State:
     quantity = stops(state.run.network)[index]
     state = state.but(screen="inspect", walk=index, hover=None, trail=(), part=quantity.kind)
+    if state.panels[0] not in ("equations", "matrices"):  # no other panel can show a calculation
+        state = state.viewing("equations")
     return state.but(focus=owner(quantity) or state.run.network.outputs[0])
 
 

@@ -23,7 +23,8 @@ def draw_matrices(area: Area, scene: Scene) -> None:
     if to in network.inputs:
         to, source = network.followers(to)[0], to
     depth = network.depth[to]
-    aside = [("always in the gradient notation", "faint")] * (scene.style != "gradient")
+    said = "gradient notation" + ("" if scene.notation.is_gradient else ": δ = −delta")
+    aside = [(said, "faint")] if scene.style != "gradient" else []
     body, title = area.part(y=1), f"layer {depth} as matrices"
     layer, sources = network.layers[depth], network.layers[depth - 1]
 
@@ -34,7 +35,7 @@ def draw_matrices(area: Area, scene: Scene) -> None:
     rows = [layer[n] for n in window(len(layer), tall, layer.index(to))]
     columns = [sources[n] for n in window(len(sources), wide, sources.index(source or sources[0]))]
     if len(rows) < len(layer) or len(columns) < len(sources):
-        title += f", showing {len(rows)} by {len(columns)} of {len(layer)} by {len(sources)}"
+        title += f", {len(rows)} by {len(columns)} of {len(layer)} by {len(sources)}"
     area.titled(title, aside)
     y = 0
     for band in _bands(network, rows, columns):

@@ -27,13 +27,15 @@ def draw_nudge(area: Area, scene: Scene) -> None:
 
     is_secret = scene.is_secret(parameter.update) or scene.is_secret(delta(parameter.neuron))
     journey, unknown = _as_far_as_taught(journey, scene)
-    is_measured = scene.staging.show and max(scene.run.network.sizes[1:]) == 1  # a single path
+    measured = [*journey.trunk] if scene.staging.show else []
+    if measured and max(scene.run.network.sizes[1:]) == 1:  # a single path
+        measured += [link for path in journey.paths for link in path]
 
     def draw_links(x: int, y: int, links: list[Link], change: float, is_full: bool) -> None:
         """Arrows with their ratios, each to a box. Below: the ratio's name, and the change."""
         for link in links:
             # In a lesson, the learner divides the moves of a real nudge.
-            change = _moved(scene, link.to) if is_measured else change * link.ratio
+            change = _moved(scene, link.to) if link in measured else change * link.ratio
             ratio = "×?" if link is unknown else f"×{figure(link.ratio, 3)}"
             ratio = ratio if len(ratio) < _ARROW - 3 else f"×{fitted_small(link.ratio, 8)}"
             body.put(x, y, f" {f' {ratio} ':─^{_ARROW - 3}}"[: _ARROW - 2] + "▶ ", _role(link))
@@ -56,7 +58,7 @@ def draw_nudge(area: Area, scene: Scene) -> None:
     shown = paths if len(paths) <= spare else paths[: max(spare - 1, 0)]
     if shown:  # each path starts again from the box where the first line ends
         fork = journey.trunk[-1].to
-        arrived = _moved(scene, fork) if is_measured else NUDGE * ratio_of(journey.trunk)
+        arrived = _moved(scene, fork) if measured else NUDGE * ratio_of(journey.trunk)
         body.put(_BOX + len(journey.trunk) * (_ARROW + _BOX) + 1, y - 2, "… goes on below", "faint")
     for path in shown:
         _draw_box(body, 0, y, notation.symbol(fork), _change(arrived), is_full)
@@ -107,7 +109,8 @@ def _draw_conclusion(area: Area, scene: Scene, journey: Journey) -> None:
         factors += [(figure(link.ratio, 3), _role(link)), (" × ", "faint")]
     if journey.paths:
         back = figure(sum(map(ratio_of, journey.paths)), 3)
-        factors += [(back + " (the paths, added)" * (len(journey.paths) > 1), "delta"), ("", "")]
+        what = "the paths, added" if len(journey.paths) > 1 else "line 2"
+        factors += [(f"{back} ({what})", "delta"), ("", "")]
     line = [("The error moves ", ""), *factors[:-1], (f" ≈ {figure(slope, 3)}", "note")]
     if area.height and area.span(line) <= area.width:  # a number must never be cut short
         area.scrolling().line(0, 0, [*line, (" times as far.", "")])

@@ -102,6 +102,8 @@ class Frame(StateScreen):
         if taking := answering.question(state):
             count = len(taking.step.options)
             offers = (*[f"updown choose, or 1 to {count}"] * bool(count), "enter answer")
+        if answering.is_half_typed(state):
+            offers = ("enter answer", "esc clear")
         busy = [each.doing for each in (state.task, *state.saving.jobs[:1]) if each]
         if state.task and not state.dialog:
             offers = ("space stop", *(text for text in offers if not text.startswith("space")))
@@ -147,8 +149,6 @@ class Frame(StateScreen):
 
     async def take(self, event: events.Key | events.Paste) -> bool:
         first = event.character if isinstance(event, events.Key) else "0"
-        if first in ("G", "F", "H"):  # help is at hand even half-way through an answer
-            return False
         if not (self.field and answering.is_typing(self.app.state, first)):
             return False
         is_text = await self.field.take(event)

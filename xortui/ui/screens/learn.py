@@ -46,6 +46,10 @@ class Lessons(Choices):
         super().watch_scroll_y(old_value, new_value)
         self.on_resize()
 
+    def on_click(self, event: events.Click) -> None:
+        if event.y == self.region.height - 1:  # on the count of those below
+            self.app.apply(partial(move_choice, step=self.size.height, wraps=False))
+
     @on(events.MouseScrollDown)
     @on(events.MouseScrollUp)
     def move_the_cursor(self, event: events.MouseEvent) -> None:

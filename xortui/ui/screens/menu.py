@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import partial
 
 from msgspec.structs import replace
 from textual import events as textual
@@ -14,12 +13,13 @@ from textual.widgets import OptionList
 
 from xortui.engine.errors import InputError
 from xortui.ui import events
+from xortui.ui.draw.bars import draw_key_bar
 from xortui.ui.draw.canvas import cells
 from xortui.ui.screens.base import StateScreen
 from xortui.ui.state import Action, State
 from xortui.ui.state.dialogs import Menu, Option
 from xortui.ui.widgets.entry import LONGEST_TYPED, Choices, Field
-from xortui.ui.widgets.picture import Pointed
+from xortui.ui.widgets.picture import Picture, Pointed
 from xortui.ui.widgets.prose import Prose, safe
 
 _MOVES = {"up": -1, "down": 1, "shift+tab": -1, "tab": 1, "pageup": -8, "pagedown": 8}
@@ -29,7 +29,7 @@ _LONGEST_ERROR = 400
 class MenuScreen(StateScreen):
     def __init__(self) -> None:
         super().__init__(classes="dialog")
-        self.text, self.error, self.footer = Prose("text"), Prose("error"), Prose("footer")
+        self.text, self.error, self.footer = Prose("text"), Prose("error"), Picture("footer")
         self.field, self.choices = Field("typed"), Choices("options")
         parts = (self.text, self.field, self.error, self.choices, self.footer)
         self.box = VerticalGroup(*parts, id="box")
@@ -50,7 +50,7 @@ class MenuScreen(StateScreen):
         self.set_class(menu.low, "-low")
         self.box.border_title = Content(safe(menu.title, look))
         self.text.show(menu.text, keys=False)
-        self.footer.show("`enter` accepts   `esc` closes", "faint")
+        self.footer.show(draw_key_bar, (), ("enter accept", "esc close"), ())
         offer = "type one, or choose below" if menu.options else "type here"
         self.field.value, self.field.placeholder = "", offer if menu.accept else "type to search"
         self.set_focus(self.field, scroll_visible=False)
@@ -99,7 +99,7 @@ class MenuScreen(StateScreen):
         return True
 
     def _close(self) -> None:
-        self.app.apply(partial(State.but, dialog=None))
+        self._try(self.menu.closed)
 
     def _accept(self) -> None:
         typed, accept, index = self.field.value, self.menu.accept, self.choices.highlighted
@@ -127,10 +127,11 @@ class MenuScreen(StateScreen):
 
     def on_pointed(self, event: Pointed) -> None:
         event.stop()
-        self._accept() if event.target == "enter" else self._close()
-        self.app.call_later(self.app.show)
+        if event.how == "click" and event.target:
+            self._accept() if event.target == "enter" else self._close()
+            self.app.call_later(self.app.show)
 
     def on_click(self, event: textual.Click) -> None:
-        if event.widget is self:  # beside the box
+        if event.widget is self and not self.field.value:  # beside the box, with nothing to lose
             self._close()
             self.app.call_later(self.app.show)

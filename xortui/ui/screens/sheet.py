@@ -9,14 +9,16 @@ from textual.containers import VerticalGroup, VerticalScroll
 
 from xortui.explain.sentences import notes
 from xortui.tutor.course.reference import load_reference
+from xortui.ui.draw.bars import draw_key_bar
 from xortui.ui.keys import ARROWS, KEYS
 from xortui.ui.screens.base import Frame, StateScreen
 from xortui.ui.state import State
 from xortui.ui.state.dialogs import Sheet
-from xortui.ui.widgets.picture import Pointed
+from xortui.ui.widgets.picture import Picture, Pointed
 from xortui.ui.widgets.prose import Prose
 
 _SCROLLS = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -15, "pagedown": 15, "space": 15}
+_FOOTER = ("updown scroll", "space next page", "esc or any other key: close")
 
 
 def _keys_in_columns(state: State, columns: int) -> str:
@@ -35,7 +37,7 @@ def _glossary() -> str:
 class SheetScreen(StateScreen):
     def __init__(self) -> None:
         super().__init__(classes="dialog")
-        self.text, self.keys, self.footer = Prose("text"), Prose("keys"), Prose("footer")
+        self.text, self.keys, self.footer = Prose("text"), Prose("keys"), Picture("footer")
         self.page = VerticalScroll(self.text, self.keys, can_focus=False)
         self.box = VerticalGroup(self.page, self.footer, id="box")
         self._sheet: object = None
@@ -59,7 +61,7 @@ class SheetScreen(StateScreen):
         self.box.border_title = title
         self.text.show(text)
         self.keys.show(keys)
-        self.footer.show("`down` `up` scroll   `esc` or any other key closes", "faint")
+        self.footer.show(draw_key_bar, (), _FOOTER, ())
         self.page.scroll_home(animate=False)
 
     async def take(self, event: events.Key | events.Paste) -> bool:
@@ -75,7 +77,7 @@ class SheetScreen(StateScreen):
 
     def on_pointed(self, event: Pointed) -> None:
         """A key that is clicked in the page goes on to the app, and does its job."""
-        if event.target in ("down", "up", "esc"):
+        if event.how == "click" and event.target in ("down", "up", "space", "esc"):
             event.stop()
             self._press(str(event.target))
             self.app.call_later(self.app.show)

@@ -35,6 +35,7 @@ class Menu(Struct, frozen=True):
     text: str = ""  # shown above the options
     index: int = 0  # the option that is chosen at first
     low: bool = False  # keeps clear of the network
+    closed: Action = lambda state: state  # what leaving it does
     error: str = ""  # why the last choice was refused
 
     def matching(self, typed: str) -> list[Option]:

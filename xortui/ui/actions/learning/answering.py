@@ -37,13 +37,27 @@ def stakes(state: State) -> str:
     return f"{counted(left, 'attempt')} left" if left else "no marks now"
 
 
+def is_half_typed(state: State) -> bool:
+    return wants_number(state) and bool(state.learning.draft)
+
+
 def is_typing(state: State, character: str | None) -> bool:
-    """Whether a key goes to the answer box. Letters are commands until an answer is begun."""
-    if not wants_number(state):
-        return False
+    """Whether a key goes to the answer box. Letters are commands until an answer is begun.
+
+    Help works even then, and so do the keys that leave, unless they may be part of a word.
+    """
+    if is_half_typed(state):
+        commands = "?GFH" if state.learning.draft[-1].isalpha() else "?GFHqNKRZB"
+        return character is None or character not in commands
     practice = state.learning.practice if state.screen == "learn" else None
     beginnings = _BEGINS_A_NUMBER + "abcdfg" * bool(practice and practice.options)
-    return bool(state.learning.draft) or (character is not None and character in beginnings)
+    return wants_number(state) and character is not None and character in beginnings
+
+
+def is_a_stray_digit(state: State, key: str) -> bool:
+    """In a step that has weights typed, a digit is meant for the weight, not for another screen."""
+    is_setting = state.screen == "playground" and "enter" in state.staging.keys
+    return is_setting and key.isdigit() and not state.run.iteration
 
 
 def choosing(state: State, key: str) -> Action | None:

@@ -30,7 +30,7 @@ def draw_neuron(area: Area, scene: Scene) -> None:
     ends = float(np.floor(ys.min())), float(np.ceil(ys.max()))
     frame = body.part(height=min(body.height - 1, max(body.width // 4 + 3, 10)))
     plot = Plot(frame, (-reach, reach), padded(np.array(ends), 0))
-    at = f"net = {figure(here, 3)}" if scene.is_known(net(neuron)) else "net"
+    at = f"net = {figure(here, 3)}" if is_known else "net"
     plot.label(plot.across, ends, at, "out")
     plot.band(xs, ys, ys, "faint")
     if not is_known:
