@@ -61,7 +61,10 @@ def test_practice_asks_until_the_input_ends(monkeypatch, capsys):
     assert text.isascii() and "\x1b" not in text
     assert "net(h1) = w(A->h1) * O(A)" in text and "must be a number" in text
     assert "You typed -0.3." in text and "That comes to -0.7. Right." in text
-    assert "1 right, 1 right after a miss, 1 skipped" in text and "missing bias (1 time)" in text
+    assert (
+        "1 right, 1 right after a miss or a skip, 1 skipped" in text
+        and "missing bias (1 time)" in text
+    )
 
 
 def test_practice_runs_to_the_end_and_can_be_repeated(monkeypatch, capsys):

@@ -15,7 +15,7 @@ from xortui.explain.quantity_names import read_quantity
         ("plain", {}, "delta:y", ["slope: out(y)×(1−out(y))", "miss: (desired−out(y))"]),
         ("plain", {}, "delta:h1", ["slope: out(h1)×(1−out(h1))", "sent back: (w(h1→y)×delta(y))"]),
         ("gradient", {}, "delta:h1", ["sent back: v1·δ²", "slope: a¹₁·(1−a¹₁)"]),
-        ("gradient", {}, "delta:y", ["too high by: (ŷ−y)", "slope: ŷ·(1−ŷ)"]),
+        ("gradient", {}, "delta:y", ["−miss: (ŷ−y)", "slope: ŷ·(1−ŷ)"]),
         ("delta", {"output": "linear"}, "delta:y", ["slope: 1", "miss: (D(y)−A(y))"]),
         ("delta", {"output": "relu"}, "delta:y", ["slope: step(net(y))", "miss: (D(y)−A(y))"]),
         ("delta", {"loss": "cross-entropy"}, "delta:y", ["miss: D(y)−A(y)"]),

@@ -139,7 +139,7 @@ def test_the_glossary_and_the_recipe_are_a_key_away(keys):
     assert "G glossary  F recipe" in shown(state)
     assert "backpropagation" in shown(press(state, "G"))
     recipe = shown(press(state, "F"))
-    assert all(line in recipe for line in load_reference().recipe.split("\n"))
+    assert all(line in recipe for line in load_reference().recipe_with(False).split("\n"))
     assert press(state, "F escape").learning == state.learning
 
 
@@ -328,8 +328,26 @@ def test_a_forgotten_half_is_explained_without_deltas():
 
 def test_a_digit_meant_for_a_weight_changes_no_screen():
     state = press(at("hidden/2"), "1")
-    assert state.screen == "playground" and "press enter first" in flowing(state)
+    assert state.screen == "playground" and "first press enter" in flowing(state)
 
 
 def test_the_count_of_lessons_below_can_be_clicked():
-    assert click(press(start(), "5"), "more below").learning.choice > 10
+    paged = click(press(start(), "5"), "more below")
+    assert LESSONS[-1].title in shown(paged) and click(paged, "more above").learning.choice == 0
+
+
+def test_the_marker_follows_a_clicked_lesson():
+    back = press(click(press(start(), "5"), LESSONS[4].title), "Z 5")
+    assert [LESSONS[4].title in line for line in shown(back).split("\n") if ">" in line] == [True]
+
+
+@pytest.mark.parametrize("keys", ["", "P"])
+def test_the_recipe_and_glossary_take_the_signs_of_the_notation(keys):
+    state = press(start(notation="nielsen"), keys)
+    recipe = flowing(press(state, "F"))
+    assert "slope × (out − desired)" in recipe and "weight − rate" in recipe
+    assert "δ is minus the delta" in flowing(press(state, "G"))
+
+
+def test_leaving_a_round_says_how_far_it_got():
+    assert "1 skipped, 8 not reached" in flowing(press(start(notation="plain"), "P s x"))

@@ -174,7 +174,7 @@ class _Writer(Infix[Token]):
         """The name of the factor that this is, or "" if it is several or has no name."""
         match term:
             case terms.Sum((Quantity(a), Minus(Quantity(b)))) if "desired" in (a, b):
-                return "miss" if a == "desired" else "too high by"
+                return "miss" if a == "desired" else "−miss"
             case terms.Product() | Minus() | terms.Constant(2):
                 return ""
             case _ if self.kind == "delta":

@@ -29,7 +29,7 @@ def press(state: State, key: str) -> State:
     if action := answering.choosing(state, key):
         return applied(state, action)
     if answering.is_a_stray_digit(state, key):
-        return state.saying("To type a weight, press `enter` first, or click the weight again.")
+        return state.saying("To type a weight, first press `enter` or click it again.")
     state = state.but(notice=None, hover=None, dialog=None)
     if bound := keys.key_for(state, key):
         return applied(state, bound.action)

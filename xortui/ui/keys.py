@@ -141,7 +141,7 @@ KEYS = [
     Key("w", "Why is it stuck?", stuck.why_stuck, NETWORK),
     Key("M", "Many starts at once", stuck.ask_starts, NETWORK),
     Key("f", "Open a failed start", stuck.ask_failed_start, TRAIN),
-    Key("x", "Leave this practice", practice.leave_practice, LEARN, _practising),
+    Key("x", "Leave this practice", practice.give_up, LEARN, _practising),
     Key("s", "Skip this question", practice.skip_question, LEARN, answering.wants_number),
     Key("H h", "Show the formula", practice.show_formula, LEARN, answering.wants_number),
     Key("L", "A round with more or less help", practice.choose_level, LEARN, _practising),

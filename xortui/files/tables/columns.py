@@ -269,5 +269,6 @@ def _check_cells(sheet: Sheet, chosen: list[int]) -> None:
             for n in sorted(chosen):
                 if cause := faults.get(sheet.columns[n].cells[row], ""):
                     if holds_classes(sheet.columns[n]):
-                        cause += f". If these are the classes, add --outputs {n + 1}"
+                        cause += ". Write the column as numbers, or leave it out with --inputs"
+                        cause += f". If it is what should be learned, give --outputs {n + 1}"
                     raise InputError(f"Line {line}, {_called(sheet.columns, n)}: {cause}.")

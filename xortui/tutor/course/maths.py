@@ -9,7 +9,7 @@ _COMMANDS = {
     "alpha": "α", "beta": "β", "delta": "δ", "Delta": "Δ", "eta": "η", "mu": "μ", "sigma": "σ",
     "theta": "θ", "sum": "Σ", "partial": "∂", "times": "×", "cdot": "·", "pm": "±", "to": "→",
     "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "approx": "≈",
-    "left": "", "right": "", ",": " ",
+    "lambda": "λ", "nabla": "∇", "odot": "⊙", "prime": "′", "left": "", "right": "", ",": " ",
     **{name: name for name in ("exp", "ln", "log", "tanh", "max", "min")},
     **{name: f"\\{name}" for name in ("frac", "sqrt", "hat", "text")},  # these wait for arguments
 }  # fmt: skip

@@ -18,6 +18,12 @@ class Reference(Struct, frozen=True):
     recipe: str
     terms: tuple[Term, ...]
 
+    def recipe_with(self, gradient_signs: bool) -> str:
+        """A textbook leaves the delta's sign unturned, and subtracts."""
+        if gradient_signs:
+            return self.recipe.format(miss="out − desired", sign="−", name="−miss", goes="rises")
+        return self.recipe.format(miss="desired − out", sign="+", name="miss", goes="falls")
+
 
 @cache
 def load_reference() -> Reference:

@@ -24,7 +24,6 @@ BUDGET, TRIAL_STRETCHES = 900, 80  # data needs longer trials than a truth table
 FEWEST_ROWS = 8
 BETTER = 0.7  # a cure for a poor fit leaves at most this share of the error
 LARGEST_TARGET = 1000  # beyond this, no one rate suits both the output and the hidden layers
-_DIVIDE = "Divide that column in your file, by 1,000 say, until they are below 10."
 
 
 class DataInquiry(Trials):
@@ -47,7 +46,8 @@ class DataInquiry(Trials):
         if run.solved:
             return (yield from self._overfitting()) or blame("solved", self.now)
         if (size := self.table.largest_target) > LARGEST_TARGET:
-            return blame("large-targets", f"They reach {figure(size, 2)}. {_DIVIDE}")
+            advice = f"Divide that column in your file by {10.0 ** int(math.log10(size)):,.15g}."
+            return blame("large-targets", f"They reach {figure(size, 2)}. {advice}")
         if run.mean_error <= 0.2 * self.guessing:
             return (yield from self._overfitting()) or (yield from self._poor_fit())
         found = yield from self._poor_fit()

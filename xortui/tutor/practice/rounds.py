@@ -268,7 +268,8 @@ class Practice(Struct, frozen=True, dict=True):
         skipped = sum(not self.answers[n] for n in self.settled)
         counts = {
             f"right{carried}": len(at_once),
-            "right after a miss": len(right) - len(at_once),
+            "right after a miss" + (" or a skip" if "" in self.answers else ""): len(right)
+            - len(at_once),
             "wrong": len(self.settled) - skipped - len(right),
             "skipped": skipped,
             "not reached": len(self.questions) - len(self.settled),

@@ -31,7 +31,7 @@ _TITLE_WIDTH = 44
 
 
 class Lessons(Choices):
-    """Its last line counts the lessons that are out of sight."""
+    """Its last line counts the lessons that are out of sight. A click on it turns the page."""
 
     DEFAULT_CSS = """
     Lessons#lessons { border-bottom: blank $faint !important; border-subtitle-align: left; }
@@ -40,15 +40,18 @@ class Lessons(Choices):
 
     def on_resize(self) -> None:
         below = self.option_count - self.size.height - round(self.scroll_y)
-        self.border_subtitle = f"   {below} more below" if below > 0 else ""
+        at_end = f"   {round(self.scroll_y)} more above" if self.scroll_y else ""
+        self.border_subtitle = f"   {below} more below" if below > 0 else at_end
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         self.on_resize()
 
     def on_click(self, event: events.Click) -> None:
-        if event.y == self.region.height - 1:  # on the count of those below
-            self.app.apply(partial(move_choice, step=self.size.height, wraps=False))
+        if event.y == self.region.height - 1 and self.border_subtitle:
+            first_below, last = round(self.scroll_y) + self.size.height, self.option_count - 1
+            choice = min(first_below + self.size.height - 1, last) if first_below <= last else 0
+            self.app.apply(partial(State.but, choice=choice))
 
     @on(events.MouseScrollDown)
     @on(events.MouseScrollUp)

@@ -18,6 +18,7 @@ from xortui.ui.widgets.picture import Picture, Pointed
 from xortui.ui.widgets.prose import Prose
 
 _SCROLLS = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -15, "pagedown": 15, "space": 15}
+_OTHER_SIGN = "In your notation, δ is minus the delta described here.\n\n"
 _FOOTER = ("updown scroll", "space next page", "esc or any other key: close")
 
 
@@ -49,10 +50,13 @@ class SheetScreen(StateScreen):
         if state.dialog is self._sheet:
             return
         self._sheet, keys = state.dialog, ""
+        practice = state.learning.practice if state.screen == "learn" else None
+        is_gradient = (practice or state).notation.is_gradient
         if state.dialog == Sheet("glossary"):
-            title, text = "Glossary", _glossary()
+            title, text = "Glossary", (_OTHER_SIGN if is_gradient else "") + _glossary()
         elif state.dialog == Sheet("recipe"):
-            title, text = "Recipe: one iteration, with sigmoids", load_reference().recipe
+            title = "Recipe: one iteration, with sigmoids and ½ × miss²"
+            text = load_reference().recipe_with(is_gradient)
         else:
             screen = self.app.get_screen(state.screen, Frame)
             about = [*screen.ABOUT, *(notes(state.notation) if state.screen == "inspect" else [])]

@@ -20,6 +20,7 @@ class TrainScreen(Workbench):
         "weights, `w` looks for the cause, and `M` trains 1,000 starts to show the odds.",
         "Nothing is lost by training: `b`, `<` and `g` go back in time, and `0` rewinds to the "
         "same starting weights and keeps the old curve, to compare another rate.",
+        "A tiny number is written short: 2e-5 means 0.00002, with the point moved 5 places left.",
         "A data set is judged by the share of rows that are right, or by its error. Its test rows "
         "are never trained on, so they show whether it has learned the pattern or only the points.",
     )

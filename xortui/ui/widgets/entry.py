@@ -44,19 +44,19 @@ class Choices(OptionList, can_focus=False):
     def __init__(self, id: str) -> None:
         super().__init__(id=id, compact=True)
         self._listed: Sequence[Content] = ()
+        self._marked: int | None = None  # a click moves Textual's highlight without us
 
     def show(self, lines: Sequence[Content], highlighted: int | None) -> None:
         if lines != self._listed:
-            self._listed, self.highlighted = lines, None
+            self._listed, self._marked = lines, None
             self.set_options(Content.assemble("  ", line) for line in lines)
         self.display = bool(lines)
         self.choose(highlighted if lines else None)
 
     def choose(self, index: int | None) -> None:
         """A marker moves with the highlight, for a terminal with no colour."""
-        for each, marker in ((self.highlighted, "  "), (index, "> ")):
-            if each is not None and self.highlighted != index:
-                self.replace_option_prompt_at_index(
-                    each, Content.assemble(marker, self._listed[each])
-                )
-        self.highlighted = index
+        for each, marker in ((self._marked, "  "), (index, "> ")):
+            if each is not None and self._marked != index:
+                line = Content.assemble(marker, self._listed[each])
+                self.replace_option_prompt_at_index(each, line)
+        self.highlighted = self._marked = index

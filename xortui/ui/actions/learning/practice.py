@@ -85,6 +85,11 @@ def leave_practice(state: State) -> State:
     return state.but(practice=None, record=record, formula_for=None, draft="")
 
 
+def give_up(state: State) -> State:
+    practice = state.learning.practice
+    return leave_practice(state).saying(practice.summary) if practice else state
+
+
 def move_choice(state: State, step: int, wraps: bool = True) -> State:
     choice, count = state.learning.choice + step, len(course_of(state).lessons) + len(ROUNDS)
     return state.but(choice=choice % count if wraps else max(0, min(choice, count - 1)))
