@@ -1,6 +1,9 @@
 """Judges the answer to a step's question, always on the step's own starting network."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -12,8 +15,9 @@ from xortui.explain.numbers import read_count
 from xortui.explain.quantity_names import read_quantity
 from xortui.tutor.course.goals import Goal, read_parameter
 from xortui.tutor.course.placeholders import fill, number
-from xortui.tutor.judging.judge import Judgement, judge
-from xortui.tutor.judging.rounding import read_answer
+
+if TYPE_CHECKING:  # the judge is slow to load, and listing the lessons needs none of it
+    from xortui.tutor.judging.judge import Judgement
 
 DIRECTIONS = ("up", "down", "stay")
 LONGEST_ANSWER = 60
@@ -62,6 +66,9 @@ def picked_option(goal: Goal, typed: str) -> int:
 
 def respond(goal: Goal, run: Run, typed: str, earlier: dict[Quantity, str]) -> Response:
     """Raises InputError for what is no answer at all, which does not count as an attempt."""
+    from xortui.tutor.judging.judge import judge
+    from xortui.tutor.judging.rounding import read_answer
+
     if len(typed.strip()) > LONGEST_ANSWER:
         raise InputError(f"{quoted(typed)} is too long to be an answer.")
     if goal.asks_quantity:

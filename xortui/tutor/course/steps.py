@@ -97,7 +97,7 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
         if key := self.changed_key(run):
             return f"This step needs the lesson's own {key}. Press `R` to restart it."
         if self._left_its_start(run):
-            return "This step needs its own start: press `R`, set any rate first, and then train."
+            return "This step needs its own start. Press `R`, set any rate first, and then train."
         if not self.goal.in_time(run):
             limit = f"within {self.goal.within:,} iterations" if self.goal.within else "by hand"
             return f"This one is to be done {limit}. Press `0` to rewind, or `R` to restart it."
