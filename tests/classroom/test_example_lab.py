@@ -3,7 +3,8 @@ from simulated_class import right_answer, work_through
 
 from xortui.classroom.marking import mark, marked_steps
 from xortui.cli.root import run
-from xortui.files.lesson_files import load_lab
+from xortui.files.lesson_files import EXAMPLE_LAB, load_lab
+from xortui.tutor.course.placeholders import fill
 
 
 def starts(course):
@@ -46,3 +47,17 @@ def test_a_copy_is_a_working_lab(tmp_path, capsys, example, flags):
     assert starts(load_lab(copy, "s001")) == starts(example.for_student("s001"))
     assert run(["lab", str(copy)]) == 0
     assert "4 lessons, 90 minutes, 20 marks" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("notation", "delta", "update"),
+    [
+        ("plain", "(desired − out(y))", "rate × "),
+        ("nielsen", "(a³₁ − y₁)", "−η · ∂C/∂w³₁₁, where "),
+    ],
+)
+def test_its_formulas_follow_the_notation(tmp_path, notation, delta, update):
+    path = tmp_path / "lab.toml"
+    path.write_text(EXAMPLE_LAB.read_text("utf-8").replace('"plain"', f'"{notation}"'), "utf-8")
+    texts = [fill(step.text, step.origin.run) for step in load_lab(path).lessons[1].steps]
+    assert delta in texts[5] and update in texts[7]

@@ -62,7 +62,7 @@ def test_each_solution_is_needed_and_enough_and_no_term_comes_early():
             seen = seen.replace(lesson.title, "") if lesson.optional else seen
             texts[step.key] = " ".join([seen, *said, re.sub(r"\{.*?\}", "", replies)])
             state = events.press(passed, "enter")
-        assert f"Finished: {lesson.title}" in state.notice.text
+        assert f"Finished “{lesson.title}”" in state.notice.text
         assert ("The rest is optional" in state.notice.text) == (step.key == CORE[-1])
     assert all(map(state.learning.progress.is_done, STEPS.values()))
     check_no_term_comes_before_its_step(texts)
@@ -351,3 +351,11 @@ def test_the_recipe_and_glossary_take_the_signs_of_the_notation(keys):
 
 def test_leaving_a_round_says_how_far_it_got():
     assert "1 skipped, 8 not reached" in flowing(press(start(notation="plain"), "P s x"))
+
+
+def test_a_passed_lab_question_keeps_back_what_later_ones_ask_for(lab_file):
+    first = 'setup = { preset = "textbook" }\nrow = 4\ngoal = { answer = "net:h1" }'
+    state = in_lab(lab_file, first, 'goal = { answer = "out:y1" }')
+    values = state.run.worked().values
+    passed = press(state, f"{values[net('h1')]:.4f} enter")
+    assert passed.lesson.point and f"{state.run.outputs[3][0]:.3f}"[:4] not in shown(passed)

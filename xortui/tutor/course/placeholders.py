@@ -81,7 +81,9 @@ def _value(name: str, run: Run) -> str:
     if kind == "slope":
         return figure(slope_of(run.worked(), read_quantity(f"out:{subject}", notation).neuron), 3)
     if kind == "formula":
-        return explain(run.worked(), read_quantity(subject, notation), notation).symbols
+        shown = explain(run.worked(), read_quantity(subject, notation), notation)
+        gradients = [explain(run.worked(), q, notation) for q in shown.operands if q.kind == "push"]
+        return shown.symbols + "".join(f", where {g.symbol} = {g.symbols}" for g in gradients)
     if kind == "value":
         parameter = read_parameter(subject, run.network)
         return figure(notation.signed(parameter.old, run.values[parameter]))

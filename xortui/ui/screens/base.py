@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _TOO_SMALL = "xortui needs a window of 80x24, and this one is {}x{}. Make it bigger, or press `q`."
 # A step may offer these on any screen.
-_MORE = ("n next iteration", "e rate", "0 rewind", "arrows move", "enter follow")
+_MORE = ("n next iteration", "e rate", "0 rewind", "arrows move", "enter follow", "V best")
 
 
 class StateScreen(TerminalScreen, inherit_bindings=False):

@@ -66,7 +66,8 @@ def resume_step(state: State, number: int, index: int, point: str | None = None)
     state = state.but(part=hidden.kind) if hidden else state
     texts = step.texts(step.origin.run if step.restarts else step.begin(state.run))
     taking = OpenStep(lesson, number, index, texts, hidden, state.experiment.undo[-1:], point)
-    return state.but(lesson=taking, draft="")
+    state = state.but(lesson=taking, draft="")
+    return state if point is None else _with_point(state, taking, point)
 
 
 def own_network(state: State) -> State | None:
@@ -129,8 +130,14 @@ def checked(state: State) -> State:
 
 
 def passed(state: State, taking: OpenStep, remark: str) -> State:
-    point = taking.step.point_for(state.run) or remark or "Done."
-    return state.but(lesson=replace(taking, point=point, hint=None, asked=None))
+    return _with_point(state, taking, taking.step.point_for(state.run) or remark or "Done.")
+
+
+def _with_point(state: State, taking: OpenStep, point: str) -> State:
+    # A step that shows the whole screen must not give away what the next ones ask for.
+    later = taking.lesson.steps[taking.index + 1 :] if taking.step.staging.show is None else ()
+    asked = next((s.quantity for s in later if s.origin == taking.step.origin and s.quantity), None)
+    return state.but(lesson=replace(taking, point=point, hint=None, asked=asked))
 
 
 def go_on(state: State) -> State:
@@ -161,7 +168,7 @@ def _next_step(state: State, taking: OpenStep) -> State:
         then = f"That was the last. Hand in {handin.name}." if handin else "That was the last."
     elif not taking.lesson.optional and all(each.optional for each in left):
         then = "The rest is optional. `P` gives you a fresh network to practise on."
-    return state.saying(f"✓ Finished: {taking.lesson.title}. {then}", "good")
+    return state.saying(f"✓ Finished “{taking.lesson.title}”. {then}", "good")
 
 
 def hint(state: State) -> State:
