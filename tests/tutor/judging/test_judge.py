@@ -8,6 +8,7 @@ from hand_worker import work
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from xortui.engine import Parameter
 from xortui.engine.errors import InputError
 from xortui.engine.run import Run
 from xortui.engine.setup import make_setup
@@ -309,3 +310,11 @@ def test_zero_follows_from_a_relu_that_their_own_slip_switched_off():
 def test_a_bad_name_says_why(name, says):
     with pytest.raises(InputError, match=says):
         read_quantity(name, Notation.of(example("mazur").setup))
+
+
+def test_an_update_that_was_subtracted_is_told_to_be_added():
+    run = Run.start(make_setup("textbook", notation="nielsen"))
+    worked, weight = run.worked(2), Parameter("y1", "h1")
+    typed = f"{worked.values[weight.old] - worked.values[weight.update]:.5f}"
+    judgement = judge(worked, Notation.of(run.setup), weight.new, typed, {})
+    assert judgement.mistake == "sign" and "an update is added" in judgement.message

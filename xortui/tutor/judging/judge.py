@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from xortui.engine.errors import InputError
 from xortui.engine.quantities import Parameter, net, out
-from xortui.engine.symbolic.terms import Quantity, operands
+from xortui.engine.symbolic.terms import Quantity
 from xortui.engine.worked_iteration import Worked
 from xortui.explain.equation import Explained, explain
 from xortui.explain.notation import Notation
@@ -204,9 +204,10 @@ def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
     signs = "Check each minus sign, and that the miss is desired − output"
     if places[0].kind != "delta" or j not in network.outputs:
         signs = "Check the sign of each number in it"
-    adds_update = any(each.kind == "update" for each in operands(notation.term(places[0])))
-    if notation.is_gradient and not adds_update:
+    if notation.is_gradient:
         signs = notation.file.sentences["signs"]
+        if wrong.quantity.kind in ("weight", "bias"):
+            signs += ", but an update is added: it already holds that minus"
     half = about_the_half(network.loss, wrong.quantity.kind != "error")
     said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs, half=half)
     if names[0] == "missing-bias" and notation.file.thresholds:

@@ -131,7 +131,7 @@ def _at_step(state: State, stored: sessions.StoredStep) -> State:
             if step.key == key:
                 point = stored.point if state.learning.progress.is_done(step) else None
                 return lessons.resume_step(state, number, index, point)
-    return lessons.closed(state.but(given=None))  # the lab no longer has that step
+    return lessons.closed(state.but(given=None, screen="learn"))  # that step is gone
 
 
 # Labs
