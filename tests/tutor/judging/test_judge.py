@@ -131,7 +131,7 @@ def test_a_mistake_is_named_wherever_it_shows(mistake, notation):
         for name, judgement in check(run, 2, answers, together=False).items():
             assert not judgement.right, (kind, name)
             if judgement.mistake is None:
-                assert mistake in judgement.message, (kind, name)  # one of several
+                assert MISTAKES[mistake].in_brief in judgement.message, (kind, name)  # among others
                 continue
             named += 1
             assert judgement.mistake == mistake
@@ -212,7 +212,7 @@ def test_a_saturated_neuron_does_not_accept_everything():
 def test_it_does_not_choose_between_two_mistakes():
     judgement = one(example("han-kamber"), 0, "delta:h2", "0.0065")  # 0.2 comes in, -0.2 leaves
     assert (judgement.right, judgement.mistake, judgement.theirs) == (False, None, None)
-    assert "(sign); or " in judgement.message and "(wrong-weights)" in judgement.message
+    assert "the wrong way round; or used a weight that enters" in judgement.message
 
 
 @pytest.mark.parametrize("huge", ["1e308", "-1e308", "1e-999", "0e99999999999999999999"])

@@ -53,6 +53,13 @@ def test_the_screen_comes_back_as_it_was(keys):
     assert shown(resumed()) == shown(state)
 
 
+@pytest.mark.parametrize("keys", ["P", "5j\r3\r\r"], ids=["practice", "lesson"])
+def test_a_half_typed_answer_comes_back(keys):
+    asked = pressed(fresh(), keys)
+    keep(asked, pressed(asked, "0.5*(1-"))
+    assert resumed().learning.draft == "0.5*(1-"
+
+
 def test_the_last_slip_can_still_be_undone():
     state = pressed(fresh(), "4nnn")
     keep(pressed(state, "r"))

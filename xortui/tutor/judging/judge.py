@@ -190,7 +190,7 @@ def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
     if not names:
         return replace(wrong, message=_UNEXPLAINED)
     if len(names) > 1:
-        readings = "; or ".join(f"{MISTAKES[name].in_brief} ({name})" for name in names)
+        readings = "; or ".join(MISTAKES[name].in_brief for name in names)
         message = f"Not right. More than one mistake gives that number: you {readings}."
         return replace(wrong, message=message)
     notation, network = wrong.notation, wrong.worked.setup.network

@@ -19,6 +19,7 @@ from xortui.files.storage.saved import Saved
 from xortui.files.storage.state_folder import Seen
 from xortui.tutor.course.records.progress import Progress
 from xortui.ui.actions.learning import lessons
+from xortui.ui.actions.learning.answering import wants_number
 from xortui.ui.actions.learning.practice import move_choice
 from xortui.ui.saving import sessions
 from xortui.ui.saving.bookmark import placed
@@ -119,7 +120,8 @@ def _restored(state: State, found: Saved) -> State:
             own = inside(session.own)
             given = own.run if own.view.get("as_given") else None
             state = state.but(own=_showing(state, own).but(given=given, aside=()))
-        return _at_step(state, session.step) if session.step else state
+        state = _at_step(state, session.step) if session.step else state
+        return state.but(draft=session.draft) if wants_number(state) else state
     except InputError as error:
         return state.saying(f"Your run is back, but not its lab or practice. {error}", "bad")
 

@@ -68,6 +68,7 @@ class Session(Outline):
     """Stored in a saved run's `view`, under "session". See docs/lab-machine.md."""
 
     choice: int = 0
+    draft: str = ""  # an answer that was being typed
     practice: _Practice | None = None
     earlier: Any = None
     undo: Any = None  # one step, in case the last key before a hang-up was a slip
@@ -90,7 +91,8 @@ def essentials(state: State) -> tuple[object, ...]:
     """Changes whenever `encoded` would, and is far quicker."""
     step = state.lesson and (state.lesson.step.key, state.lesson.point)
     runs = (state.run, state.experiment.earlier, state.learning.practice)
-    return (*runs, state.settings.style, place_of(state), step, state.learning.choice)
+    learning = (step, state.learning.choice, state.learning.draft)
+    return (*runs, state.settings.style, place_of(state), *learning)
 
 
 def outline(state: State) -> Session:
@@ -112,7 +114,7 @@ def outline(state: State) -> Session:
 
 def encoded(state: State) -> bytes:
     session, practice = outline(state), state.learning.practice
-    session.choice = state.learning.choice
+    session.choice, session.draft = state.learning.choice, state.learning.draft
     session.table = zlib.crc32(msgspec.json.encode(state.run.setup.table))
     has_answers = practice and practice.answers
     session.repeatable = (session.as_given or not is_hand_made(state.run)) and not has_answers
