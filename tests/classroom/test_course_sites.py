@@ -134,7 +134,7 @@ def test_feedback_is_private_and_shows_the_mistake(mark, handins, tmp_path, exam
     for phrase in (
         "19 out of 20",
         f"✗ You typed <b>{-float(right):.4g}</b>. It looks as if you got the sign",
-        "Your working:",
+        "That mistake gives:",
         "✗ You chose <b>Training for longer</b>. Training only moves the line",
         "only the first attempt counts",
     ):

@@ -6,7 +6,8 @@ import pytest
 from driving import ASCII, SIZES, click, flowing, press, shown, start, ticked
 from textual.events import MouseScrollDown, MouseScrollUp
 
-from xortui.engine.quantities import Parameter, net
+from xortui.engine.quantities import Parameter, delta, net, out
+from xortui.explain.numbers import figure
 from xortui.files.lesson_files import EXAMPLE_LAB, load_course, load_lab
 from xortui.tutor.course.records.progress import Progress
 from xortui.tutor.course.reference import load_reference
@@ -359,3 +360,39 @@ def test_a_passed_lab_question_keeps_back_what_later_ones_ask_for(lab_file):
     values = state.run.worked().values
     passed = press(state, f"{values[net('h1')]:.4f} enter")
     assert passed.lesson.point and f"{state.run.outputs[3][0]:.3f}"[:4] not in shown(passed)
+
+
+def lab_at(index):
+    """A step of the example lab's iteration by hand."""
+    return enter_step(lab_begun(start(), EXAMPLE_LAB, None), 1, index, afresh=True)
+
+
+def test_a_prediction_keeps_back_the_deltas_that_are_asked_for_next():
+    state = lab_at(4)
+    assert state.lesson.step.goal.direction
+    values, seen = state.run.worked().values, shown(click(state, "Inspect"))
+    assert figure(values[out("h1")]) in seen
+    assert figure(values[delta("y1")], 2)[:-1].lstrip("-") not in seen
+
+
+def test_a_prediction_keeps_back_its_own_gradient(lab_file):
+    step = 'screen = "inspect"\nsetup = { preset = "textbook" }\nrow = 4\ngoal.direction = "h1-y1"'
+    state = in_lab(lab_file, step)
+    gradient = figure(-state.run.worked().values[Parameter("y1", "h1").push])
+    for keys in ("", "tab", "tab tab"):
+        seen = flowing(press(state, keys))
+        assert gradient not in seen and "Raising" not in seen
+
+
+def test_an_answered_question_holds_the_network_for_the_later_ones():
+    state = lab_at(0)
+    passed = press(state, f"{state.run.worked().values[net('h1')]:.4f} enter")
+    after = press(passed, "n")
+    assert after.run.iteration == 0 and "A later question" in flowing(after)
+    assert press(after, "enter").lesson.index == 1
+
+
+def test_one_click_spends_no_attempt():
+    once = click(lab_at(4), "3  stay")
+    assert not once.learning.progress.attempts and "Click it again" in flowing(once)
+    assert [each.typed for each in click(once, "3  stay").learning.progress.attempts] == ["3"]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from driving import ASCII, SIZES, click, flowing, paste, press, shown, start
 
+from xortui.engine import make_setup
 from xortui.engine.quantities import Parameter
 from xortui.figures.scales import ticks
 from xortui.files.lesson_files import load_lab
@@ -14,6 +15,7 @@ from xortui.files.opening import open_run
 from xortui.tutor.course.views import why_not
 from xortui.ui.draw.canvas import Canvas
 from xortui.ui.draw.plots.maps import draw_data
+from xortui.ui.draw.plots.points import draw_separation
 from xortui.ui.state import first_state
 from xortui.ui.state.targets import Row
 from xortui.ui.themes import Look
@@ -199,3 +201,11 @@ def test_a_step_that_shows_a_view_unsuited_to_its_setup_gets_the_reason(lab_file
     lab = load_lab(lab_file(f'{setup}\nshow = ["network", "{view}"]'))
     state = press(start().but(lab=lab), "5 enter")
     assert why_not(view, state.run.setup)[:20] in shown(state)
+
+
+def test_a_point_beyond_any_axis_is_left_out_of_the_picture():
+    targets = [[-1e308 if n == 11 else n / 20] for n in range(20)]
+    setup = make_setup(inputs=[[n] for n in range(20)], targets=targets, test=0.05, leave_out=[12])
+    canvas = Canvas(56, 30, Look())
+    draw_separation(canvas.area, setup, 0)
+    assert not canvas.cut and "•" in "".join(map("".join, canvas.text))

@@ -86,7 +86,7 @@ def _clicked(state: State, target: Target | None, pick: Pick | None) -> State:
         case Choice(index) if state.screen == "learn":
             return practice.toggle_factor(state, index)
         case Choice(index):
-            return answering.submit(answering.chosen(state, index + 1))
+            return answering.clicked(state, index + 1)
     if pick is None:
         return state
     if pick.follows:

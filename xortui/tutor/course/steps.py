@@ -8,9 +8,17 @@ from msgspec.structs import replace
 
 from xortui.engine.quantities import Parameter, owner
 from xortui.engine.run import Run
+from xortui.engine.symbolic.expand import equations
 from xortui.engine.symbolic.terms import Quantity
 from xortui.tutor.course import questions
-from xortui.tutor.course.goals import FIXED_KEYS, Goal, Looking, subject_name, subjects
+from xortui.tutor.course.goals import (
+    FIXED_KEYS,
+    Goal,
+    Looking,
+    read_parameter,
+    subject_name,
+    subjects,
+)
 from xortui.tutor.course.placeholders import fill
 from xortui.tutor.course.records.students import student_id
 from xortui.tutor.course.staging import Staging
@@ -68,6 +76,13 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
         """The number of the iteration that it asks for, if it asks for one."""
         return questions.asked(self.goal, self.origin.run) if self.goal.asks_quantity else None
 
+    @property
+    def secret(self) -> Quantity | None:
+        """The first number of the iteration that would give its answer away."""
+        if self.goal.direction in ("", "error"):
+            return self.quantity
+        return read_parameter(self.goal.direction, self.origin.task_setup.network).push
+
     def texts(self, begun: Run) -> Texts:
         """Filled in from the run that `begin` gave."""
         return Texts(fill(self.text, begun), tuple(fill(hint, begun) for hint in self.hints))
@@ -100,7 +115,9 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
             return "This step needs its own start. Press `R`, set any rate first, and then train."
         if not self.goal.in_time(run):
             limit = f"within {self.goal.within:,} iterations" if self.goal.within else "by hand"
-            return f"This one is to be done {limit}. Press `0` to rewind, or `R` to restart it."
+            if self.goal.rate:
+                limit += ", at a rate from {:g} to {:g}".format(*self.goal.rate)
+            return f"This one is to be done {limit}. Press `0` to rewind, and try another way."
         return ""
 
     def _left_its_start(self, run: Run) -> bool:
@@ -135,6 +152,16 @@ class Lesson(Struct, frozen=True):
     steps: tuple[LessonStep, ...]
     about: str = ""
     optional: bool = False
+
+    def kept_back(self, index: int, is_passed: bool) -> Quantity | None:
+        """The number that a step must hide, with all that is worked out after it."""
+        step, *later = self.steps[index:]
+        same = [each for each in later if each.origin == step.origin and step.staging.show is None]
+        secrets = {each.secret for each in same if each.secret}
+        if not is_passed:  # a prediction needs the forward pass, and a number all before it
+            secrets = {each for each in secrets if step.goal.direction and each.kind == "delta"}
+            secrets |= {step.secret} if step.secret else set()
+        return next((q for q in equations(step.origin.task_setup.network) if q in secrets), None)
 
 
 class Course(Struct, frozen=True):

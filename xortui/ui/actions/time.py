@@ -62,7 +62,7 @@ def rewind(state: State) -> State:
     if not end.iteration:
         return state.saying("This is already the start.")
     rate, state = state.run.rate, jump_to(state, 0).but(earlier=end)
-    advice = "Try another rate with `e`, then `t`"
+    advice = "`t` trains again" if state.lesson else "Try another rate with `e`, then `t`"
     if rate != state.run.rate:  # chosen just before rewinding, so it is the one to try
         state = changed(state, state.run.with_rate(rate))
         advice = f"`t` tries rate {typed_figure(rate)}"

@@ -85,6 +85,13 @@ def chosen(state: State, number: int) -> State:
     return state.but(draft=str(number))
 
 
+def clicked(state: State, number: int) -> State:
+    """A stray click must not spend an attempt."""
+    if attempts_left(state) and state.learning.draft != str(number):
+        return chosen(state, number).saying("Click it again, or press `enter`, to answer.")
+    return submit(chosen(state, number))
+
+
 def enter_is_the_lessons(state: State) -> bool:
     """Until a goal on the network is met, Enter keeps its job of editing the network."""
     taking = state.lesson
@@ -107,8 +114,7 @@ def submit(state: State) -> State:
     if taking is None:
         return lessons.go_on(state)
     if not typed:
-        choose = "Choose with a digit, the arrows or a click"
-        how = choose if taking.step.options else "Type your answer"
+        how = "Choose with a digit or the arrows" if taking.step.options else "Type your answer"
         return state.saying(f"{how}, then press `enter`.")
     progress = state.learning.progress
     response = respond(taking.lesson, taking.index, typed, progress)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from xortui.tutor.course.goals import Looking, read_parameter, subject_name
+from xortui.tutor.course.goals import Looking, subject_name
 from xortui.ui.actions.runs import changed
 from xortui.ui.saving.kept import work_on_step
 from xortui.ui.saving.visits import is_as_given, making_way_for
@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # these are slow to load, and most starts need none of them
     from xortui.tutor.course.steps import Course, LessonStep
 
 _HELD_STILL = "The question is about these numbers, so they stay until you answer. `N` skips it."
+_HELD_FOR_LATER = "A later question is about these numbers, so they stay. `enter` goes on."
 
 
 def course_of(state: State) -> Course:
@@ -58,12 +59,10 @@ def enter_step(state: State, number: int, index: int, afresh: bool = False) -> S
 def resume_step(state: State, number: int, index: int, point: str | None = None) -> State:
     """Puts a step's panel up, over the network as it stands. With a `point`, it is passed."""
     lesson = course_of(state).lessons[number]
-    step, hidden = lesson.steps[index], None
+    step, hidden = lesson.steps[index], lesson.kept_back(index, is_passed=False)
     if point is None and step.holds_still:
-        state, hidden = back_at_start(state, step), step.quantity
-        if step.goal.direction not in ("", "error"):
-            hidden = read_parameter(step.goal.direction, step.origin.run.network).update
-    state = state.but(part=hidden.kind) if hidden else state
+        state = back_at_start(state, step)
+        state = state.but(part=step.secret.kind) if step.secret else state
     texts = step.texts(step.origin.run if step.restarts else step.begin(state.run))
     taking = OpenStep(lesson, number, index, texts, hidden, state.experiment.undo[-1:], point)
     state = state.but(lesson=taking, draft="")
@@ -106,13 +105,14 @@ def back_at_start(state: State, step: LessonStep) -> State:
 
 
 def held_still(before: State, after: State) -> State:
-    """Refuses a change to the numbers of an open question: marking uses the step's own."""
+    """Refuses a change to the numbers of a question: marking uses the step's own."""
     taking = after.lesson
-    if not taking or taking.point is not None:
+    if not (taking and taking.step.holds_still) or shows_its_start(after, taking.step):
         return after
-    if not taking.step.holds_still or shows_its_start(after, taking.step):
+    if taking.point is not None and not taking.asked:
         return after
-    return before.but(task=None, dialog=None).saying(_HELD_STILL)
+    said = _HELD_STILL if taking.point is None else _HELD_FOR_LATER
+    return before.but(task=None, dialog=None).saying(said)
 
 
 def checked(state: State) -> State:
@@ -134,9 +134,7 @@ def passed(state: State, taking: OpenStep, remark: str) -> State:
 
 
 def _with_point(state: State, taking: OpenStep, point: str) -> State:
-    # A step that shows the whole screen must not give away what the next ones ask for.
-    later = taking.lesson.steps[taking.index + 1 :] if taking.step.staging.show is None else ()
-    asked = next((s.quantity for s in later if s.origin == taking.step.origin and s.quantity), None)
+    asked = taking.lesson.kept_back(taking.index, is_passed=True)
     return state.but(lesson=replace(taking, point=point, hint=None, asked=asked))
 
 

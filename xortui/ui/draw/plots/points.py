@@ -35,7 +35,8 @@ def draw_data_points(
     plot: Plot, setup: Setup, output: int, chosen: int = -1, says_high: Sequence[bool] = ()
 ) -> None:
     """Of the points in one cell, the chosen one is shown, or a wrong one, or a training point."""
-    table, area, is_test = setup.table, plot.area, set(setup.test_rows)
+    table, is_test = setup.table, set(setup.test_rows)
+    area = plot.area.scrolling()  # the axes end at ±1e300, and a point may lie beyond
     cells = plot.cells(*plane(table, output))
     is_fit, is_high = len(table.input_names) == 1, high_rows(table, output).tolist()
     wrong = {row for row, says in enumerate(says_high) if says != is_high[row]}
