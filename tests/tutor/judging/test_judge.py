@@ -312,9 +312,12 @@ def test_a_bad_name_says_why(name, says):
         read_quantity(name, Notation.of(example("mazur").setup))
 
 
-def test_an_update_that_was_subtracted_is_told_to_be_added():
-    run = Run.start(make_setup("textbook", notation="nielsen"))
+@pytest.mark.parametrize(
+    ("notation", "advice"), [("nielsen", "an update is added"), ("plain", "Add the update")]
+)
+def test_an_update_that_was_subtracted_is_told_to_be_added(notation, advice):
+    run = Run.start(make_setup("textbook", notation=notation))
     worked, weight = run.worked(2), Parameter("y1", "h1")
     typed = f"{worked.values[weight.old] - worked.values[weight.update]:.5f}"
     judgement = judge(worked, Notation.of(run.setup), weight.new, typed, {})
-    assert judgement.mistake == "sign" and "an update is added" in judgement.message
+    assert judgement.mistake == "sign" and advice in judgement.message

@@ -32,7 +32,7 @@ def test_on_a_fresh_problem_every_mistake_is_named_where_it_is_made(seed):
         judgement = judge(practice.worked, practice.notation, asked[name], typed, earlier)
         # The numbers are not chosen to tell every pair of mistakes apart.
         assert judgement.mistake == mistake or (
-            judgement.mistake is None and f"({mistake})" in judgement.message
+            judgement.mistake is None and MISTAKES[mistake].in_brief in judgement.message
         )
 
 

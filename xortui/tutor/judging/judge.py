@@ -201,16 +201,22 @@ def _diagnosed(wrong: Judgement, suspects: list[Reconstruction]) -> Judgement:
     if any(at != wrong.quantity and notation.shows(at) for at in places):
         steps = listed([*map(notation.symbol, places[::-1])])
         where = f"in {steps if len(places) <= 3 else 'the steps that lead here'} "
-    signs = "Check each minus sign, and that the miss is desired − output"
-    if places[0].kind != "delta" or j not in network.outputs:
-        signs = "Check the sign of each number in it"
-    if notation.is_gradient:
-        signs = notation.file.sentences["signs"]
-        if wrong.quantity.kind in ("weight", "bias"):
-            signs += ", but an update is added: it already holds that minus"
+    signs = _about_signs(notation, places[0], wrong.quantity)
     half = about_the_half(network.loss, wrong.quantity.kind != "error")
     said = f"{mistake.did}. {mistake.advice}".format(slope=slope, signs=signs, half=half)
     if names[0] == "missing-bias" and notation.file.thresholds:
         said = "left out the threshold. It is taken from the weighted inputs."
     message = f"It looks as if {where}you {said}"
     return replace(wrong, mistake=names[0], message=message, likely=suspects[0])
+
+
+def _about_signs(notation: Notation, made_in: Quantity, asked: Quantity) -> str:
+    is_new_value = asked.kind in ("weight", "bias")
+    if notation.is_gradient:
+        added = ", but an update is added: it already holds that minus"
+        return notation.file.sentences["signs"] + added * is_new_value
+    if is_new_value and made_in == asked:
+        return "Add the update to the old value, whatever its sign"
+    if made_in.kind == "delta" and made_in.neuron in notation.setup.network.outputs:
+        return "Check each minus sign, and that the miss is desired − output"
+    return "Check the sign of each number in it"
