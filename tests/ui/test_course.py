@@ -389,7 +389,9 @@ def test_an_answered_question_holds_the_network_for_the_later_ones():
     passed = press(state, f"{state.run.worked().values[net('h1')]:.4f} enter")
     after = press(passed, "n")
     assert after.run.iteration == 0 and "A later question" in flowing(after)
-    assert press(after, "enter").lesson.index == 1
+    assert press(after, "enter").lesson.index == 1 and "nudge" not in shown(after).split("\n")[-1]
+    resumed_elsewhere = passed.but(run=passed.run.advance())
+    assert events.press(resumed_elsewhere, "q").leaving
 
 
 def test_one_click_spends_no_attempt():

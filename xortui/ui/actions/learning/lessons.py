@@ -109,7 +109,7 @@ def held_still(before: State, after: State) -> State:
     taking = after.lesson
     if not (taking and taking.step.holds_still) or shows_its_start(after, taking.step):
         return after
-    if taking.point is not None and not taking.asked:
+    if taking.point is not None and not (taking.asked and shows_its_start(before, taking.step)):
         return after
     said = _HELD_STILL if taking.point is None else _HELD_FOR_LATER
     return before.but(task=None, dialog=None).saying(said)
