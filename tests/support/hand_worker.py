@@ -52,7 +52,7 @@ def _one_row(run, row, mistake, keep, times):
     for depth in range(1, len(layers)):
         for i, j in enumerate(layers[depth]):
             pairs = zip(weights[depth - 1][i], layers[depth - 1], strict=True)
-            bias = 0 if mistake == "missing-bias" else biases[depth - 1][i]
+            bias = biases[depth - 1][i] * {"missing-bias": 0, "bias-sign": -1}.get(mistake, 1)
             total = sum(times([w, outs[each]]) for w, each in pairs)
             nets[j] = found[f"net:{j}"] = keep(total + bias)
             name = setup.output if j in wanted else setup.activation

@@ -245,4 +245,4 @@ def test_a_rate_chosen_just_before_rewinding_is_the_one_tried():
 def test_practice_asks_again_for_more_figures():
     state = press(start(), ": this enter s 0.1 enter")
     assert "more figures" in flowing(state)
-    assert press(state, "30 enter").learning.practice.last.right
+    assert press(state, "0.130 enter").learning.practice.last.right

@@ -140,7 +140,7 @@ def test_the_glossary_and_the_recipe_are_a_key_away(keys):
     assert "G glossary  F recipe" in shown(state)
     assert "backpropagation" in shown(press(state, "G"))
     recipe = shown(press(state, "F"))
-    assert all(line in recipe for line in load_reference().recipe_with(False).split("\n"))
+    assert all(line in recipe for line in load_reference().recipe_in(state.notation).split("\n"))
     assert press(state, "F escape").learning == state.learning
 
 
@@ -398,3 +398,39 @@ def test_one_click_spends_no_attempt():
     once = click(lab_at(4), "3  stay")
     assert not once.learning.progress.attempts and "Click it again" in flowing(once)
     assert [each.typed for each in click(once, "3  stay").learning.progress.attempts] == ["3"]
+
+
+OWN = 'setup = { preset = "textbook", notation = "plain", rate = 0.7 }\nrow = 4'
+
+
+@pytest.mark.parametrize("goal", ["", 'goal = { choice = ["yes", "no"], right = 1 }'])
+@pytest.mark.parametrize("name", ["out:h1", "delta:y1"])
+def test_reading_and_choosing_keep_back_what_is_asked_next(lab_file, goal, name):
+    first = f'screen = "inspect"\nfocus = "h1-y1"\n{OWN}\n{goal}'
+    state = in_lab(lab_file, first, f'goal = {{ answer = "{name}" }}')
+    value = state.run.worked().values[state.lesson.lesson.steps[1].quantity]
+    assert figure(abs(value)) in shown(in_lab(lab_file, first))
+    assert figure(abs(value)) not in shown(state)
+
+
+def test_a_question_in_playground_shows_the_rate(lab_file):
+    state = in_lab(lab_file, f'screen = "playground"\n{OWN}\ngoal.answer = "weight:h1-y1"')
+    assert "rate 0.7" in shown(state) and "nudge" not in shown(state)
+
+
+def test_the_recipe_and_glossary_speak_of_thresholds_where_the_notation_does():
+    state = start(notation="negnevitsky")
+    recipe = flowing(press(state, "F"))
+    assert "added up, − threshold" in recipe and "threshold + rate × (−1) × delta" in recipe
+    assert "bias" not in recipe and "minus a bias" in flowing(press(state, "G"))
+
+
+def test_an_answer_rounded_too_far_is_cleared_and_costs_no_try():
+    state = press(lab_at(1), f"{lab_at(1).run.worked().values[out('h1')]:.1f} enter")
+    assert "rounded too far" in flowing(state)
+    assert not (state.learning.draft or state.learning.progress.attempts)
+    asked = press(start(notation="plain"), "P s")
+    practice = asked.learning.practice
+    state = press(asked, f"{practice.stated(practice.question):.1f} enter")
+    assert "rounded too far" in flowing(state)
+    assert not state.learning.draft and state.learning.practice == practice

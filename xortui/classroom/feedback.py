@@ -72,7 +72,8 @@ def _answer(step: LessonStep, typed: str, response: Response) -> str:
             given = f"You chose <b>{as_html(option)}</b>"
     if theirs := response.judgement and response.judgement.theirs:
         line = f"{theirs.symbols} = {theirs.numbers} {theirs.relation} {theirs.result}"
-        working = f"<br>That mistake gives: {as_html(line)}"
+        whose = "From your earlier answers" if response.right else "That mistake gives"
+        working = f"<br>{whose}: {as_html(line)}"
     return f"<p>{'✓' if response.right else '✗'} {given}. {prose(said)}{working}</p>"
 
 

@@ -11,7 +11,7 @@ from xortui.explain.notation import Notation
 from xortui.explain.notation_file import filled, notation_file
 
 SIGN_NOTE = notation_file("gradient").sentences["key"].splitlines()[-1]
-_THRESHOLD_NOTE = "A threshold is minus a bias: it is a weight whose input is always −1."
+THRESHOLD_NOTE = "A threshold is minus a bias: it is a weight whose input is always −1."
 _NO_HALF_NOTE = "This loss has no ½, so an output's delta has a factor 2, and every delta doubles."
 
 
@@ -50,7 +50,7 @@ def notes(notation: Notation) -> list[str]:
         notation.setup.why_untrainable,
         _said(notation, loss, descended=descended),
         _NO_HALF_NOTE * (network.loss == "sum-squared"),
-        _THRESHOLD_NOTE * (notation.file.thresholds and network.has_bias),
+        THRESHOLD_NOTE * (notation.file.thresholds and network.has_bias),
         "step(n) is 1 if n is above 0, and otherwise 0." * uses_step,
         f"The step {STEPS[network.step_at_zero].does}." * network.has_steps,
         f"The momentum is written {momentum}." * (network.has_momentum and momentum != "momentum"),

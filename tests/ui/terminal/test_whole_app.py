@@ -74,7 +74,12 @@ async def test_textual_serve_over_its_socket(start):
         port = spare.getsockname()[1]
     served = f"{shlex.quote(XORTUI[0])} --new"
     server = start("serve", "-h", "127.0.0.1", "-p", port, "-c", served, command=[TEXTUAL])
-    server.sees("to quit")
+
+    def is_listening():  # it prints its address before it is
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    server.sees("to quit").until(is_listening)
     screen = pyte.Screen(100, 30)
     stream = pyte.ByteStream(screen)
     async with (
@@ -84,9 +89,9 @@ async def test_textual_serve_over_its_socket(start):
         click_on_inspect = "\x1b[<0;40;1M\x1b[<0;40;1m"
         for keys, wanted in (("", "[1 Tables]"), ("3t", "Solved"), (click_on_inspect, "update(")):
             await browser.send_json(["stdin", keys]) if keys else None
-            while wanted not in "\n".join(screen.display):
+            while wanted not in "\n".join(screen.display) or "quit" not in screen.display[29][90:]:
                 stream.feed(await browser.receive_bytes(timeout=PATIENCE))
-        assert "quit" in screen.display[29][90:]
+        assert "[4 Inspect]" in screen.display[0]
         await browser.send_json(["stdin", "q"])
         while not browser.closed:
             await browser.receive(PATIENCE)

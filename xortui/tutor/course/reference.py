@@ -6,6 +6,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from xortui.explain.notation import Notation
+
 
 class Term(Struct, frozen=True):
     name: str
@@ -18,11 +20,13 @@ class Reference(Struct, frozen=True):
     recipe: str
     terms: tuple[Term, ...]
 
-    def recipe_with(self, gradient_signs: bool) -> str:
-        """A textbook leaves the delta's sign unturned, and subtracts."""
-        if gradient_signs:
-            return self.recipe.format(miss="out − desired", sign="−", name="−miss", goes="rises")
-        return self.recipe.format(miss="desired − out", sign="+", name="miss", goes="falls")
+    def recipe_in(self, notation: Notation) -> str:
+        words = {"miss": "desired − out", "sign": "+", "name": "miss", "goes": "falls"}
+        if notation.is_gradient:  # a textbook leaves the delta's sign unturned, and subtracts
+            words = {"miss": "out − desired", "sign": "−", "name": "−miss", "goes": "rises"}
+        if notation.file.thresholds:
+            return self.recipe.format(**words, offset="threshold", joins="−", one="(−1)")
+        return self.recipe.format(**words, offset="bias", joins="+", one="1")
 
 
 @cache

@@ -10,6 +10,7 @@ from xortui.engine.quantities import Parameter, owner
 from xortui.engine.run import Run
 from xortui.engine.symbolic.expand import equations
 from xortui.engine.symbolic.terms import Quantity
+from xortui.explain.summary import phase
 from xortui.tutor.course import questions
 from xortui.tutor.course.goals import (
     FIXED_KEYS,
@@ -82,6 +83,15 @@ class LessonStep(Struct, frozen=True, dict=True, kw_only=True):
         if self.goal.direction in ("", "error"):
             return self.quantity
         return read_parameter(self.goal.direction, self.origin.task_setup.network).push
+
+    def can_do_without(self, quantity: Quantity) -> bool:
+        """Whether it can be done with this number hidden, and all that follows from it."""
+        if self.goal.answer or self.goal.checks_network or self.goal.looking:
+            return False
+        # A prediction and every picture but the equations need the forward pass.
+        is_equations = self.screen == "inspect" and self.view in ("", "equations")
+        needs_forward = bool(self.goal.direction) or not is_equations
+        return not (needs_forward and phase(quantity) in ("forward", "error"))
 
     def texts(self, begun: Run) -> Texts:
         """Filled in from the run that `begin` gave."""
@@ -158,8 +168,8 @@ class Lesson(Struct, frozen=True):
         step, *later = self.steps[index:]
         same = [each for each in later if each.origin == step.origin and step.staging.show is None]
         secrets = {each.secret for each in same if each.secret}
-        if not is_passed:  # a prediction needs the forward pass, and a number all before it
-            secrets = {each for each in secrets if step.goal.direction and each.kind == "delta"}
+        if not is_passed:
+            secrets = {each for each in secrets if step.can_do_without(each)}
             secrets |= {step.secret} if step.secret else set()
         return next((q for q in equations(step.origin.task_setup.network) if q in secrets), None)
 

@@ -100,6 +100,8 @@ def _with_mistake(mistake: str, network: Network, quantity: Quantity, term: Term
             return _without(term, out(own.source))
         case "missing-bias", _:
             return _without(term, bias(j))
+        case "bias-sign", _:
+            return substitute(term, {bias(j): -bias(j)})
         # With a step, 0 for a net input of 0 is another book's convention, not this mistake.
         case "missing-activation", _ if not network.has_steps:
             return net(j)

@@ -39,6 +39,10 @@ _ASKS = {
 }
 
 
+class TooCoarse(InputError):
+    """A number with too few figures to judge, which does not count as a try."""
+
+
 def _questions(worked: Worked, notation: Notation, plan: Plan) -> tuple[Quantity, ...]:
     """A short round follows one path, and adds a question off it for each mistake revisited."""
     shown = [each for each in worked.equations if notation.shows(each)]
@@ -184,7 +188,7 @@ class Practice(Struct, frozen=True, dict=True):
         """Takes a number, arithmetic or options' letters. Raises InputError if it is no try."""
         judgement = self._judge(typed)
         if judgement.too_coarse:
-            raise InputError(judgement.message)
+            raise TooCoarse(judgement.message)
         return self._after(typed, judgement)
 
     def _judge(self, typed: str) -> Judgement:

@@ -7,7 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
 
-from xortui.explain.sentences import notes
+from xortui.explain.sentences import THRESHOLD_NOTE, notes
 from xortui.tutor.course.reference import load_reference
 from xortui.ui.draw.bars import draw_key_bar
 from xortui.ui.keys import ARROWS, KEYS
@@ -18,7 +18,7 @@ from xortui.ui.widgets.picture import Picture, Pointed
 from xortui.ui.widgets.prose import Prose
 
 _SCROLLS = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -15, "pagedown": 15, "space": 15}
-_OTHER_SIGN = "In your notation, δ is minus the delta described here.\n\n"
+_OTHER_SIGN = "In your notation, δ is minus the delta described here."
 _FOOTER = ("updown scroll", "space next page", "esc or any other key: close")
 
 
@@ -51,12 +51,13 @@ class SheetScreen(StateScreen):
             return
         self._sheet, keys = state.dialog, ""
         practice = state.learning.practice if state.screen == "learn" else None
-        is_gradient = (practice or state).notation.is_gradient
+        notation = (practice or state).notation
         if state.dialog == Sheet("glossary"):
-            title, text = "Glossary", (_OTHER_SIGN if is_gradient else "") + _glossary()
+            own = [_OTHER_SIGN] * notation.is_gradient + [THRESHOLD_NOTE] * notation.file.thresholds
+            title, text = "Glossary", "\n\n".join([*own, _glossary()])
         elif state.dialog == Sheet("recipe"):
             title = "Recipe: one iteration, with sigmoids and ½ × miss²"
-            text = load_reference().recipe_with(is_gradient)
+            text = load_reference().recipe_in(notation)
         else:
             screen = self.app.get_screen(state.screen, Frame)
             about = [*screen.ABOUT, *(notes(state.notation) if state.screen == "inspect" else [])]

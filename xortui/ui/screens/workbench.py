@@ -98,7 +98,7 @@ class Workbench(Frame):
 
     def control_strip(self, state: State) -> list[str]:
         """The names of the controls to show, the most wanted first."""
-        return ["iteration", "row", "nudge"]
+        return ["iteration", "row", "rate" if state.lesson and state.lesson.asked else "nudge"]
 
     def show_body(self, state: State) -> None:
         scene, staging, every = state.scene, state.staging, _controls(state)

@@ -119,7 +119,7 @@ def submit(state: State) -> State:
     progress = state.learning.progress
     response = respond(taking.lesson, taking.index, typed, progress)
     if response.judgement and response.judgement.too_coarse:
-        return state.saying(response.message)
+        return state.but(draft="").saying(f"{typed}? {response.message}")
     state = state.but(draft="", progress=progress.with_attempt(taking.step, typed, response.right))
     if response.right:
         if response.judgement and response.judgement.follows_slip and taking.step.point:

@@ -103,4 +103,13 @@ def use_choice(state: State) -> State:
         return practice_here(state) if beyond == 2 else fresh_practice(state, full=beyond == 1)
     if practice.done:
         return leave_practice(state)
-    return _went_on(state, practice.answer(typed)) if typed else state
+    return _answered(state, practice, typed) if typed else state
+
+
+def _answered(state: State, practice: Practice, typed: str) -> State:
+    from xortui.tutor.practice.rounds import TooCoarse
+
+    try:
+        return _went_on(state, practice.answer(typed))
+    except TooCoarse as error:  # cleared like a wrong answer, or a new one would be typed after it
+        return state.but(draft="").saying(f"{typed}? {error}")
