@@ -434,3 +434,17 @@ def test_an_answer_rounded_too_far_is_cleared_and_costs_no_try():
     state = press(asked, f"{practice.stated(practice.question):.1f} enter")
     assert "rounded too far" in flowing(state)
     assert not state.learning.draft and state.learning.practice == practice
+
+
+def test_the_network_is_held_for_a_prediction_of_the_error_and_is_not_for_practice():
+    state = lab_at(8)
+    assert press(state, ": this enter").learning.practice is None
+    passed = press(state, f"{state.run.advance().values[Parameter('y1', 'h1')]:.4f} enter")
+    assert passed.lesson.point and press(passed, "n").run.iteration == 0
+
+
+def test_a_scrolled_list_that_changes_still_counts_the_lessons_below():
+    top = press(start(), "5")
+    usual = shown(top)
+    shown(press(top.but(progress=Progress(("tables/1",))), "up up up up"))
+    assert shown(top) == usual and "more below" in usual

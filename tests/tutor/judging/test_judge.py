@@ -321,3 +321,22 @@ def test_an_update_that_was_subtracted_is_told_to_be_added(notation, advice):
     typed = f"{worked.values[weight.old] - worked.values[weight.update]:.5f}"
     judgement = judge(worked, Notation.of(run.setup), weight.new, typed, {})
     assert judgement.mistake == "sign" and advice in judgement.message
+
+
+BY_HAND = {"weights": [[[0.6, 0.9], [-0.5, 0.6]], [[0.4, -0.4]]], "biases": [[0.5, 0.4], [0.5]]}
+
+
+@pytest.mark.parametrize(
+    ("typed", "mistake"), [(".75*.25*.0803", "missing-weight"), ("-.75*.25*.4*.0803", "sign")]
+)
+def test_a_mistake_is_named_with_outputs_read_from_the_diagram(typed, mistake):
+    run = start(**BY_HAND, notation="plain")
+    answers = {"out:h1": ".7503", "delta:y1": ".0803", "delta:h1": typed}
+    assert check(run, 2, answers)["delta:h1"].mistake == mistake
+
+
+def test_a_mistake_is_retold_with_the_number_that_was_copied():
+    run = start(**BY_HAND, notation="plain")
+    answers = {"delta:y1": ".65*.35*.35", "update:h1-y1": ".7503*.0803"}
+    judgement = check(run, 2, answers)["update:h1-y1"]
+    assert (judgement.mistake, judgement.theirs.numbers) == ("missing-rate", "0.7503 × 0.0803")

@@ -4,6 +4,7 @@ Rounding is tried in two ways. A *habit* rounds every step alike and gives one n
 *interval* holds whatever any mixture of rounding can give.
 """
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -55,6 +56,14 @@ class Reconstruction(Struct, frozen=True, dict=True):
         return {q: earlier[q].value if q in earlier else true[q] for q in self.working.given}
 
     @cached_property
+    def copied_starts(self) -> list[Values]:
+        """They may have copied from the screen: a result in full, or an output from the diagram."""
+        true, own = self.worked.values, {q: ends(each)[0] for q, each in self.start.items()}
+        full = own | {q: true[q] for q in own if math.isclose(own[q], true[q], rel_tol=0.01)}
+        drawn = {q: round(true[q], 2) for q in own if q.kind == "out" and full[q] == true[q]}
+        return [{**start} for start in (full, own | drawn, full | drawn) if start != own]
+
+    @cached_property
     def exact(self) -> float:
         return ends(self._result(self.start))[0]
 
@@ -89,14 +98,18 @@ class Reconstruction(Struct, frozen=True, dict=True):
         size = min(abs(exact), abs(exact - answer.nothing))
         if abs(exact - answer.value) > 0.1 * size + 2 * answer.unit + 0.001:
             return False  # this spares the slow tests most of the mistakes
+        if answer.figures > 2 and any(map(answer.matches, map(self._result, self.copied_starts))):
+            return True
         return self._by_habit(_HABITS) or (answer.decimals > 2 and self.within_rounding())
 
     def numbers(self) -> dict[Quantity, float] | None:
         """The working's numbers, rounded if need be to end at the answer; None if they never do."""
         answer, asked = self.answer, self.working.asked
         leeway = max(answer.unit, 0.01 * min(abs(answer.value), abs(answer.value - answer.nothing)))
+        starts = (self.start, *self.copied_starts)
+        start = next((each for each in starts if answer.matches(self._result(each))), self.start)
         for keep in (None, *_HABITS, *_ROUGH_HABITS):
-            values = self.working.values(self.worked, self.start, keep)
+            values = self.working.values(self.worked, start, keep)
             numbers = {each: ends(value)[0] for each, value in values.items()}
             written = ends(keep(asked, numbers[asked]))[0] if keep else numbers[asked]
             if abs(written - answer.value) <= leeway:

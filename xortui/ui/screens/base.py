@@ -97,8 +97,8 @@ class Frame(StateScreen):
         if staging.show is not None:
             known = {each.split()[0]: each for each in (*_MORE, *offers)}
             offers = tuple(known[key] for key in staging.keys if key in known)
-        elif state.screen != "learn" and (taking := state.lesson) and taking.asked:
-            offers = ("arrows move",) if taking.step.holds_still else offers
+        elif state.screen != "learn" and state.lesson and state.lesson.holds_still:
+            offers = ("arrows move",)
         if answering.enter_is_the_lessons(state):
             offers = ("enter next", *(each for each in offers if not each.startswith("enter")))
         if taking := answering.question(state):

@@ -38,14 +38,15 @@ class Lessons(Choices):
     """
     app: "Tutor"
 
-    def on_resize(self) -> None:
+    @on(events.Resize)
+    def count_the_rest(self) -> None:
         below = self.option_count - self.size.height - round(self.scroll_y)
         at_end = f"   {round(self.scroll_y)} more above" if self.scroll_y else ""
         self.border_subtitle = f"   {below} more below" if below > 0 else at_end
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        self.on_resize()
+        self.count_the_rest()
 
     def on_click(self, event: events.Click) -> None:
         if event.y == self.region.height - 1 and self.border_subtitle:
@@ -147,6 +148,7 @@ class LearnScreen(Frame):
         choice, count = state.learning.choice, len(lines)
         self.lessons.styles.max_height = count + 1
         self.lessons.show(lines, choice if choice < count else None)
+        self.lessons.count_the_rest()
         rounds = [Content(f"    {title}") for title in ROUNDS]
         self.rounds.show(rounds, choice - count if choice >= count else None)
         self.about.show(abouts[choice] or " ", "faint")

@@ -98,7 +98,8 @@ class Workbench(Frame):
 
     def control_strip(self, state: State) -> list[str]:
         """The names of the controls to show, the most wanted first."""
-        return ["iteration", "row", "rate" if state.lesson and state.lesson.asked else "nudge"]
+        is_held = state.lesson and state.lesson.holds_still
+        return ["iteration", "row", "rate" if is_held else "nudge"]
 
     def show_body(self, state: State) -> None:
         scene, staging, every = state.scene, state.staging, _controls(state)

@@ -96,6 +96,14 @@ class OpenStep(Struct, frozen=True):
         return self.lesson.steps[self.index]
 
     @property
+    def holds_still(self) -> bool:
+        """Whether the network must stay as it is, for this question or for a later one."""
+        step, *later = self.lesson.steps[self.index :]
+        is_asked_again = any(each.holds_still and each.origin == step.origin for each in later)
+        is_wanted = self.point is None or (is_asked_again and step.staging.show is None)
+        return step.holds_still and is_wanted
+
+    @property
     def view(self) -> str:
         views = VIEWS[self.step.screen]
         return self.step.view if self.step.view in views else views[0]

@@ -49,6 +49,7 @@ class Choices(OptionList, can_focus=False):
     def show(self, lines: Sequence[Content], highlighted: int | None) -> None:
         if lines != self._listed:
             self._listed, self._marked = lines, None
+            self.scroll_y = 0  # first, or the scrollbar would stay where it was
             self.set_options(Content.assemble("  ", line) for line in lines)
         self.display = bool(lines)
         self.choose(highlighted if lines else None)

@@ -107,9 +107,9 @@ def back_at_start(state: State, step: LessonStep) -> State:
 def held_still(before: State, after: State) -> State:
     """Refuses a change to the numbers of a question: marking uses the step's own."""
     taking = after.lesson
-    if not (taking and taking.step.holds_still) or shows_its_start(after, taking.step):
+    if not (taking and taking.holds_still) or shows_its_start(after, taking.step):
         return after
-    if taking.point is not None and not (taking.asked and shows_its_start(before, taking.step)):
+    if taking.point is not None and not shows_its_start(before, taking.step):
         return after
     said = _HELD_STILL if taking.point is None else _HELD_FOR_LATER
     return before.but(task=None, dialog=None).saying(said)

@@ -29,6 +29,8 @@ def fresh_practice(state: State, full: bool = False, level: int | None = None) -
 def practice_here(state: State) -> State:
     from xortui.tutor.practice.rounds import Practice
 
+    if state.learning.lab and state.lesson and state.lesson.holds_still:
+        return state.saying("The lab asks about this network. `P` gives you a fresh one.")
     plan, row = state.learning.record.plan(full=True), state.but(screen="inspect").shown_row
     return _begun(state, Practice.start(state.run_to_store, row, plan=plan))
 
