@@ -448,3 +448,8 @@ def test_a_scrolled_list_that_changes_still_counts_the_lessons_below():
     usual = shown(top)
     shown(press(top.but(progress=Progress(("tables/1",))), "up up up up"))
     assert shown(top) == usual and "more below" in usual
+
+
+def test_a_prediction_for_one_row_is_not_shown_the_slope_of_all():
+    assert "Downhill" not in shown(lab_at(4).but(is_big=True))
+    assert "Downhill" in shown(press(lab_at(4).but(is_big=True), "Z"))

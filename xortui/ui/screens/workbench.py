@@ -141,6 +141,8 @@ def _usual_views(state: State) -> tuple[str, str, str]:
     (below, beside), is_big = state.panels, state.settings.is_big
     if state.scene.is_secret(ROW_ERROR):  # these are the views that can keep a secret
         return "equations", beside if beside == "neuron" else "", ""
+    if is_big and below == "sums" and state.lesson and state.lesson.holds_still:
+        return below, beside, ""  # downhill for all rows may be uphill for the one asked about
     if is_big and below in ("sums", "slope"):
         return "sums", beside, "slope"
     has_rows = is_big or (below in ("curve", "slope") and not state.run.setup.is_data_set)
