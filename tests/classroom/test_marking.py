@@ -5,6 +5,7 @@ import msgspec
 import pytest
 from simulated_class import work_through
 
+from xortui.classroom import marking
 from xortui.classroom.handin import handin_path, parse_handin, read_handin, write_handin
 from xortui.classroom.marking import CommonMistake, Marked, Slip, common_mistakes, mark
 from xortui.cli.root import run
@@ -184,3 +185,13 @@ def test_a_student_counts_once_for_a_mistake_made_at_several_steps():
     slips = tuple(Slip(step, "1", "sign", "sign") for step in ("a/1", "a/2"))
     twice, once = Marked({}, {}, 0, slips, ()), Marked({}, {}, 0, slips[1:], ())
     assert common_mistakes([twice, once]) == [CommonMistake("sign", 2, ("a/2", "a/1"))]
+
+
+def test_a_slip_that_the_lab_foresaw_is_not_counted_as_unexplained(lab_file):
+    goal = 'goal = { answer = "{slope:y1}", slips = [["{out:y1}", "That is the output."]] }'
+    lab = load_lab(lab_file(f"setup = {{}}\n{goal}"))
+    (step,) = lab.steps
+    output = f"{step.origin.run.outputs[step.origin.run.next_row][0]:.3f}"
+    work = Progress().with_attempt(step, output, False).with_attempt(step, "7", False)
+    found = [each.mistake for each in marking.mark(lab, work).mistakes]
+    assert found == [marking.FORESEEN, marking.UNEXPLAINED]

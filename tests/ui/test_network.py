@@ -130,3 +130,13 @@ def test_one_key_lists_every_weight():
     state = press(inspecting("deep"), "A")
     listed = [float(option.detail) for option in state.dialog.options]
     assert listed == pytest.approx(list(state.run.values.values()), rel=1e-3)
+
+
+@pytest.mark.parametrize("hidden", [2, 3, 4])
+@pytest.mark.parametrize("maps", [False, True])
+def test_every_bias_of_a_small_network_is_drawn_at_every_height(hidden, maps):
+    scene = start(preset="textbook", layers=[2, hidden, 1]).but(screen="inspect").scene
+    for height in range(2 * hidden + 1, 45):
+        canvas = Canvas(87, height, Look())
+        network.draw_network(canvas.area, scene, False, maps)
+        assert text_of(canvas).count("bias") == hidden + 1, f"{height}\n{text_of(canvas)}"

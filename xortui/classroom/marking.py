@@ -21,6 +21,7 @@ from xortui.tutor.course.steps import Course, LessonStep
 from xortui.tutor.judging.mistakes import MISTAKES
 
 UNEXPLAINED = "a wrong number that no one mistake explains"
+FORESEEN = "one of the step's own slips"
 
 _Task = tuple[str, bool]  # a question's key, and whether this is the question before an edit
 
@@ -176,7 +177,8 @@ def _chaotic_steps(course: Course, progress: Progress, marked: Marked) -> set[st
 
 def _slip(step: LessonStep, typed: str, response: Response) -> Slip:
     known = response.judgement.mistake if response.judgement else None
-    return Slip(step.key, typed, known, _in_words(step, typed, known))
+    is_foreseen = step.goal.slips and not response.is_unexplained
+    return Slip(step.key, typed, known, FORESEEN if is_foreseen else _in_words(step, typed, known))
 
 
 def _in_words(step: LessonStep, typed: str, known: str | None) -> str:

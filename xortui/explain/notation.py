@@ -148,9 +148,10 @@ class Notation(Struct, frozen=True, dict=True):
             term = rewrite(substitute(term, {its_delta: Constant(-1.0) * its_delta}), flattened)
         else:
             term = substitute(term, {q: -q for q in operands(term) if self._is_of_threshold(q)})
+        term = rewrite(term, _without_double_minus)
         if not self.is_gradient:
             return term
-        term = rewrite(term, lambda node: flipped(-node.inner if isinstance(node, Minus) else node))
+        term = rewrite(term, lambda node: flipped(_without_double_minus(node)))
         return -term if quantity.kind in _FLIPPED else term
 
     def _is_of_threshold(self, quantity: Quantity) -> bool:
@@ -189,6 +190,10 @@ class Notation(Struct, frozen=True, dict=True):
             "number": number,
             "unit": number - len(network.inputs) if layer else 0,
         }
+
+
+def _without_double_minus(node: Term) -> Term:
+    return -node.inner if isinstance(node, Minus) else node
 
 
 def flattened(node: Term) -> Term:

@@ -340,3 +340,13 @@ def test_a_mistake_is_retold_with_the_number_that_was_copied():
     answers = {"delta:y1": ".65*.35*.35", "update:h1-y1": ".7503*.0803"}
     judgement = check(run, 2, answers)["update:h1-y1"]
     assert (judgement.mistake, judgement.theirs.numbers) == ("missing-rate", "0.7503 × 0.0803")
+
+
+def test_a_mistake_is_named_after_an_answer_that_was_rounded_hard():
+    answers = {"update:h1-y1": "0.03", "weight:h1-y1": "0.03012"}
+    assert check(start(**BY_HAND), 2, answers)["weight:h1-y1"].mistake == "update-as-weight"
+
+
+def test_an_added_threshold_is_named_and_retold_with_a_plus():
+    judgement = one(start(**BY_HAND, notation="negnevitsky"), 2, "net:h1", "0.1")
+    assert judgement.mistake == "bias-sign" and judgement.theirs.symbols.endswith("+ θ₃")

@@ -4,7 +4,6 @@ Rounding is tried in two ways. A *habit* rounds every step alike and gives one n
 *interval* holds whatever any mixture of rounding can give.
 """
 
-import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -59,7 +58,9 @@ class Reconstruction(Struct, frozen=True, dict=True):
     def copied_starts(self) -> list[Values]:
         """They may have copied from the screen: a result in full, or an output from the diagram."""
         true, own = self.worked.values, {q: ends(each)[0] for q, each in self.start.items()}
-        full = own | {q: true[q] for q in own if math.isclose(own[q], true[q], rel_tol=0.01)}
+        full = own | {
+            q: true[q] for q in own if q in self.earlier and self.earlier[q].is_near(true[q])
+        }
         drawn = {q: round(true[q], 2) for q in own if q.kind == "out" and full[q] == true[q]}
         return [{**start} for start in (full, own | drawn, full | drawn) if start != own]
 

@@ -35,9 +35,10 @@ def _neuron_size(area: Area, scene: Scene, maps: bool) -> Neurons:
     widths = [name + 7 for name in names]
     widths[0] -= scene.run.setup.prepared.is_logic
     pitch, gaps = area.height // max(network.sizes), network.last
-    rows = min(pitch - 2, (area.width - 14 * gaps) // (2 * gaps + 2), 8)
+    tallest = (area.height - network.has_bias) // max(network.sizes) - 2  # a bias goes above
+    rows = min(tallest, (area.width - 14 * gaps) // (2 * gaps + 2), 8)
     if maps and rows >= 4 and 2 * rows + 1 >= max(widths):
-        return Neurons((max(2 * rows, *widths),) * len(names), rows + 1)
+        return Neurons((max(2 * rows, *widths),) * len(names), rows + 1, margin=network.has_bias)
     spare = area.width - gaps * (_LABEL + 1)
     if sum(widths) + 2 * gaps > spare:
         return Neurons(tuple(max(min(name + 2, spare // len(names)), 1) for name in names))
