@@ -122,7 +122,8 @@ def _spots(wire: Wire, width: int, along: float, rivals: list[Wire]) -> list[tup
     if last < first:
         return []
     best = first + (last - first + width) * along - width / 2
-    on_wire = [Box(x, int(wire.y_at(x + width / 2)), width) for x in range(first, last + 1)]
+    # A wire that runs between two rows is drawn in the upper one.
+    on_wire = [Box(x, int(wire.y_at(x + width / 2) - 1e-9), width) for x in range(first, last + 1)]
 
     def poorness(box: Box) -> float:
         off_wire = abs(wire.y_at(box.x + width / 2) - box.middle)
