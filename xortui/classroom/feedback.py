@@ -24,6 +24,9 @@ TAUGHT_IN = {
     **dict.fromkeys(("delta", "push", "update", "weight", "bias"), "output-delta"),
 }
 
+# A number may be right once and wrong later, when the slip that it followed from is mended.
+_Answers = dict[tuple[str, bool], Response]
+
 
 def feedback_page(own: Course, student: Student, files: list[Progress], marked: Marked) -> bytes:
     """`own` has this student's numbers. The page tells nothing of any other student."""
@@ -34,10 +37,10 @@ def feedback_page(own: Course, student: Student, files: list[Progress], marked: 
     ]
     for lesson in with_numbers_kept(own, reduce(Progress.merged_with, files)).lessons:
         parts.append(f"<h2>{as_html(lesson.title)}</h2>")
-        answers: dict[str, dict[str, Response]] = {}
+        answers: dict[str, _Answers] = {}
         for progress in files:
             for step, attempt, response in judged(lesson, progress):
-                answers.setdefault(step.key, {})[attempt.typed] = response
+                answers.setdefault(step.key, {})[attempt.typed, response.right] = response
         for number, step in enumerate(lesson.steps, 1):
             if step.goal.earns_mark:
                 earned = f"<i>[{marked.earned.get(step.key, 0)} of {step.marks:g}]</i>"
@@ -47,15 +50,13 @@ def feedback_page(own: Course, student: Student, files: list[Progress], marked: 
     return document(f"Feedback: {own.title}", map(str.encode, parts))
 
 
-def _remarks(
-    step: LessonStep, answers: dict[str, Response], marked: Marked, title: str
-) -> Iterator[str]:
+def _remarks(step: LessonStep, answers: _Answers, marked: Marked, title: str) -> Iterator[str]:
     right = marked.right.get(step.key)
     if right is None:
         yield "<p>Not answered.</p>" if step.goal.is_question else "<p>Not done.</p>"
     elif not step.goal.is_question:
         yield f"<p>Your network {'meets' if right else 'does not meet'} the goal.</p>"
-    yield from (_answer(step, typed, response) for typed, response in answers.items())
+    yield from (_answer(step, typed, response) for (typed, _), response in answers.items())
     if right and step.marks and not marked.earned[step.key]:
         first = "attempt counts" if step.attempts == 1 else f"{step.attempts} attempts count"
         yield f"<p>You got there, but only the first {first} here.</p>"

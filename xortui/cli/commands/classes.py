@@ -173,10 +173,12 @@ def _say_in_words(book: Gradebook, out: Path, feedback: Path | None) -> None:
     for entry in book.entries:
         if entry.notes:
             say(f"  {entry.student.id}: {'; '.join(entry.notes)}")
-    if mistakes := common_mistakes(book.marks)[:_MISTAKES_SHOWN]:
+    if mistakes := common_mistakes(book.marks):
         say("\nThe most common mistakes, and how many students made each:")
-        for each in mistakes:
+        for each in mistakes[:_MISTAKES_SHOWN]:
             steps = ", ".join(each.steps[:3]) + (", ..." if each.steps[3:] else "")
             say(f"{each.students:>6,}  {each.mistake} ({steps})")
+        if rest := mistakes[_MISTAKES_SHOWN:]:
+            say(f"        and {len(rest):,} more, which --json lists")
     pages = f" Each student's feedback is in {feedback}." if feedback else ""
     say(f"\nThe gradebook is {out}.{pages}\n{_CAUTION}")
