@@ -273,7 +273,7 @@ def test_enter_in_an_unfinished_step_says_so_and_opens_no_editor():
 def test_a_measured_number_may_have_two_decimals_and_a_stray_one_gets_the_hint():
     state = press(start(), "5 j j j j j enter N N N N N N N N")
     assert press(state, "-0.05 enter").lesson.point
-    assert "Not 7. A hint: What came in" in flowing(press(state, "7 enter"))
+    assert "Not 7. A hint: Check each factor" in flowing(press(state, "7 enter"))
 
 
 def in_lab(lab_file, *steps):

@@ -350,3 +350,9 @@ def test_a_mistake_is_named_after_an_answer_that_was_rounded_hard():
 def test_an_added_threshold_is_named_and_retold_with_a_plus():
     judgement = one(start(**BY_HAND, notation="negnevitsky"), 2, "net:h1", "0.1")
     assert judgement.mistake == "bias-sign" and judgement.theirs.symbols.endswith("+ θ₃")
+
+
+def test_one_slip_may_be_carried_on_while_another_is_mended():
+    answers = {"out:h1": "0.2497", "delta:y1": "-0.0803", "update:h1-y1": "-0.03012"}
+    judgement = check(start(**BY_HAND, notation="plain"), 2, answers)["update:h1-y1"]
+    assert judgement.right and judgement.message == "Right, carrying on from your delta(y)."

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import combinations
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from xortui.engine.worked_iteration import Worked
 from xortui.explain.equation import Explained, explain
 from xortui.explain.notation import Notation
 from xortui.explain.numbers import figure, listed
-from xortui.tutor.judging.calculations import right_working, upstream, wrong_workings
+from xortui.tutor.judging.calculations import Working, right_working, upstream, wrong_workings
 from xortui.tutor.judging.mistakes import FAR_FETCHED, MISTAKES, about_the_half
 from xortui.tutor.judging.reconstruction import Reconstruction, reconstructions
 from xortui.tutor.judging.retelling import retell, symbols
@@ -29,6 +30,7 @@ from xortui.tutor.judging.rounding import Answer, read_answer, roughly
 _TOO_COARSE = "That is rounded too far to check. Give more figures."
 _UNEXPLAINED = "Not right, and none of the usual mistakes gives that number."
 _NO_COINCIDENCE = 5  # this many figures do not match a mistake by chance
+_MOST_MIXED = 4  # among more slips than this, some mixture of theirs and the right ones always fits
 
 Typed = Mapping[Quantity, str]
 Answers = dict[Quantity, Answer]
@@ -103,12 +105,13 @@ def _judge_number(
     guesses = {each for each in slips if answer.is_guessable and theirs[each].is_guessable}
     theirs = {each: given for each, given in theirs.items() if each not in guesses}
     slips -= guesses
-    # After a slip they may carry on from it, or from the right number once they have seen it.
+    # After each slip they may carry on from it, or from the right number once they have seen it.
     mended = {each: replace(theirs[each], value=worked.values[each]) for each in slips}
     starts = [theirs | mended, theirs] if slips else [theirs]
     working = right_working(worked.setup.network, quantity, frozenset(theirs))
     sound = [each for start in starts for each in reconstructions(worked, working, start, answer)]
-
+    mixed = _mixed(worked, working, theirs, mended, answer)
+    sound[1:1] = (each for each in mixed if each.fits_closely())  # there are many ways to get near
     if found := next((each for each in sound if each.fits()), None):
         return _accepted(right, found)
     # Guessing, or a bare 0 for a delta or a move, is likelier than a mistake that cancels out.
@@ -128,6 +131,17 @@ def _judge_number(
     if _too_coarse(answer, true, sound) and all(each.exact != answer.value for each in suspects):
         return replace(wrong, message=_TOO_COARSE)
     return _diagnosed(wrong, suspects)
+
+
+def _mixed(
+    worked: Worked, working: Working, theirs: Answers, mended: Answers, answer: Answer
+) -> Iterator[Reconstruction]:
+    """The working with some of their slips carried on, and the others mended."""
+    used = [each for each in working.given if each in mended]
+    for count in range(1, len(used) if len(used) <= _MOST_MIXED else 0):
+        for kept in combinations(used, count):
+            start = theirs | {each: mended[each] for each in used if each not in kept}
+            yield from reconstructions(worked, working, start, answer)
 
 
 def _read(worked: Worked, notation: Notation, quantity: Quantity, typed: str) -> Answer:

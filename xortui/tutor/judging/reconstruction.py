@@ -76,6 +76,12 @@ class Reconstruction(Struct, frozen=True, dict=True):
         habits = _HABITS if answer.is_blank else _HABITS + _ROUGH_HABITS
         return not answer.is_bare and (self.within_rounding() or self._by_habit(habits))
 
+    def fits_closely(self) -> bool:
+        """Whether it gives three figures or more of the answer, or comes within 0.1% of it."""
+        answer = self.answer
+        is_close = abs(self.exact - answer.value) <= 0.001 * abs(answer.value - answer.nothing)
+        return answer.figures > 2 and (is_close or answer.matches(self.exact))
+
     def within_rounding(self) -> bool:
         """Whether rounding steps and products as far as the answer is rounded can give it."""
         rate = self.worked.values[RATE] if RATE in self.start else 1  # it magnifies any rounding
