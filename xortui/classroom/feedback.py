@@ -71,8 +71,7 @@ def _answer(step: LessonStep, typed: str, response: Response) -> str:
         if step.options:
             option = step.options[questions.picked_option(step.goal, typed) - 1]
             given = f"You chose <b>{as_html(option)}</b>"
-    theirs = response.judgement and response.judgement.theirs
-    if theirs and theirs.numbers != theirs.result:
+    if theirs := response.judgement and response.judgement.their_working:
         line = f"{theirs.symbols} = {theirs.numbers} {theirs.relation} {theirs.result}"
         whose = "From your earlier answers" if response.right else "That mistake gives"
         working = f"<br>{whose}: {as_html(line)}"

@@ -177,11 +177,12 @@ def _chaotic_steps(course: Course, progress: Progress, marked: Marked) -> set[st
 
 def _slip(step: LessonStep, typed: str, response: Response) -> Slip:
     known = response.judgement.mistake if response.judgement else None
-    is_foreseen = step.goal.slips and not response.is_unexplained
-    return Slip(step.key, typed, known, FORESEEN if is_foreseen else _in_words(step, typed, known))
+    return Slip(step.key, typed, known, _in_words(step, typed, known, response.is_unexplained))
 
 
-def _in_words(step: LessonStep, typed: str, known: str | None) -> str:
+def _in_words(step: LessonStep, typed: str, known: str | None, is_unexplained: bool) -> str:
+    if step.goal.slips and not is_unexplained:
+        return FORESEEN
     if step.goal.answer:
         return f"{known}: {MISTAKES[known].in_brief}" if known else UNEXPLAINED
     try:

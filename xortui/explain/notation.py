@@ -148,9 +148,8 @@ class Notation(Struct, frozen=True, dict=True):
             term = rewrite(substitute(term, {its_delta: Constant(-1.0) * its_delta}), flattened)
         else:
             term = substitute(term, {q: -q for q in operands(term) if self._is_of_threshold(q)})
-        term = rewrite(term, _without_double_minus)
         if not self.is_gradient:
-            return term
+            return rewrite(term, _without_double_minus)
         term = rewrite(term, lambda node: flipped(_without_double_minus(node)))
         return -term if quantity.kind in _FLIPPED else term
 

@@ -163,11 +163,17 @@ class Lesson(Struct, frozen=True):
     about: str = ""
     optional: bool = False
 
+    def steps_to_protect(self, index: int) -> list[LessonStep]:
+        """The later steps on a step's network, unless it chooses for itself what is shown."""
+        step, *later = self.steps[index:]
+        if step.staging.show is not None:
+            return []
+        return [each for each in later if each.origin == step.origin]
+
     def kept_back(self, index: int, is_passed: bool) -> Quantity | None:
         """The number that a step must hide, with all that is worked out after it."""
-        step, *later = self.steps[index:]
-        same = [each for each in later if each.origin == step.origin and step.staging.show is None]
-        secrets = {each.secret for each in same if each.secret}
+        step = self.steps[index]
+        secrets = {each.secret for each in self.steps_to_protect(index) if each.secret}
         if not is_passed:
             secrets = {each for each in secrets if step.can_do_without(each)}
             secrets |= {step.secret} if step.secret else set()

@@ -30,7 +30,7 @@ from xortui.tutor.judging.rounding import Answer, read_answer, roughly
 _TOO_COARSE = "That is rounded too far to check. Give more figures."
 _UNEXPLAINED = "Not right, and none of the usual mistakes gives that number."
 _NO_COINCIDENCE = 5  # this many figures do not match a mistake by chance
-_MOST_MIXED = 4  # among more slips than this, some mixture of theirs and the right ones always fits
+_MOST_MIXED = 4  # each further slip doubles the mixtures, and the chance that one fits by luck
 
 Typed = Mapping[Quantity, str]
 Answers = dict[Quantity, Answer]
@@ -56,6 +56,11 @@ class Judgement(Struct, frozen=True, dict=True):
         if self.likely is None or (numbers := self.likely.numbers()) is None:
             return None
         return retell(self.worked, self.notation, self.likely.working, numbers)
+
+    @property
+    def their_working(self) -> Explained | None:
+        """`theirs`, unless it is a bare number."""
+        return self.theirs if self.theirs and self.theirs.numbers != self.theirs.result else None
 
     @property
     def too_coarse(self) -> bool:
@@ -111,7 +116,8 @@ def _judge_number(
     working = right_working(worked.setup.network, quantity, frozenset(theirs))
     sound = [each for start in starts for each in reconstructions(worked, working, start, answer)]
     mixed = _mixed(worked, working, theirs, mended, answer)
-    sound[1:1] = (each for each in mixed if each.fits_closely())  # there are many ways to get near
+    # The first that fits is the one told, so a mixture comes before carrying every slip on.
+    sound[1:1] = (each for each in mixed if each.fits_closely())
     if found := next((each for each in sound if each.fits()), None):
         return _accepted(right, found)
     # Guessing, or a bare 0 for a delta or a move, is likelier than a mistake that cancels out.

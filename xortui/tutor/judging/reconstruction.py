@@ -57,12 +57,11 @@ class Reconstruction(Struct, frozen=True, dict=True):
     @cached_property
     def copied_starts(self) -> list[Values]:
         """They may have copied from the screen: a result in full, or an output from the diagram."""
-        true, own = self.worked.values, {q: ends(each)[0] for q, each in self.start.items()}
-        full = own | {
-            q: true[q] for q in own if q in self.earlier and self.earlier[q].is_near(true[q])
-        }
-        drawn = {q: round(true[q], 2) for q in own if q.kind == "out" and full[q] == true[q]}
-        return [{**start} for start in (full, own | drawn, full | drawn) if start != own]
+        true, own = self.worked.values, self.start
+        near = [q for q in own if q not in self.earlier or self.earlier[q].is_near(true[q])]
+        full: Values = {q: true[q] for q in near}
+        drawn: Values = {q: round(true[q], 2) for q in near if q.kind == "out"}
+        return [own | copied for copied in (full, drawn, full | drawn) if own | copied != own]
 
     @cached_property
     def exact(self) -> float:

@@ -98,10 +98,9 @@ class OpenStep(Struct, frozen=True):
     @property
     def holds_still(self) -> bool:
         """Whether the network must stay as it is, for this question or for a later one."""
-        step, *later = self.lesson.steps[self.index :]
-        is_asked_again = any(each.holds_still and each.origin == step.origin for each in later)
-        is_wanted = self.point is None or (is_asked_again and step.staging.show is None)
-        return step.holds_still and is_wanted
+        if self.point is None or not self.step.holds_still:
+            return self.step.holds_still
+        return any(each.holds_still for each in self.lesson.steps_to_protect(self.index))
 
     @property
     def view(self) -> str:

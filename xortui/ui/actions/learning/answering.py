@@ -125,9 +125,8 @@ def submit(state: State) -> State:
         if response.judgement and response.judgement.follows_slip and taking.step.point:
             state = state.saying(response.message)
         return lessons.passed(state, taking, response.message)
-    likely = response.judgement and response.judgement.theirs
     theirs = ""
-    if likely and likely.numbers != likely.result:
+    if likely := response.judgement and response.judgement.their_working:
         theirs = f" That mistake gives {likely.numbers} {likely.relation} {likely.result}."
     said = f"✗ {response.message}"
     if response.judgement:
