@@ -453,3 +453,9 @@ def test_a_scrolled_list_that_changes_still_counts_the_lessons_below():
 def test_a_prediction_for_one_row_is_not_shown_the_slope_of_all():
     assert "Downhill" not in shown(lab_at(4).but(is_big=True))
     assert "Downhill" in shown(press(lab_at(4).but(is_big=True), "Z"))
+
+
+def test_neurons_whose_outputs_are_hidden_are_blocks_and_not_empty_maps():
+    lines = shown(lab_at(1).but(is_big=True)).split("\n")
+    (row,) = [n for n, line in enumerate(lines) if "h2 ?" in line]
+    assert "▄▄▄" in lines[row - 1] and "B = 0" in lines[row]

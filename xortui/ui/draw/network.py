@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from xortui.engine.quantities import Parameter, delta, out
+from xortui.engine.quantities import ROW_ERROR, Parameter, delta, out
 from xortui.explain.numbers import fitted, fitted_small
 from xortui.figures import network as geometry
 from xortui.figures.maps import outputs_over, pixels, value_range
@@ -37,6 +37,7 @@ def _neuron_size(area: Area, scene: Scene, maps: bool) -> Neurons:
     pitch, gaps = area.height // max(network.sizes), network.last
     tallest = (area.height - network.has_bias) // max(network.sizes) - 2  # a bias goes above
     rows = min(tallest, (area.width - 14 * gaps) // (2 * gaps + 2), 8)
+    maps = maps and not scene.is_secret(ROW_ERROR)  # a map would give its output away
     if maps and rows >= 4 and 2 * rows + 1 >= max(widths):
         return Neurons((max(2 * rows, *widths),) * len(names), rows + 1, margin=network.has_bias)
     spare = area.width - gaps * (_LABEL + 1)
@@ -184,8 +185,7 @@ class _Diagram:
             tile = self.area.part(box.x, box.y + 1, box.width, box.height - 1)
             for y in range(tile.height):
                 tile.put(0, y, " " * tile.width, "", Pick(neuron))
-            if not self.scene.is_secret(out(neuron)):
-                paint(tile, levels_of(values, *value_range(run.setup, neuron)))
+            paint(tile, levels_of(values, *value_range(run.setup, neuron)))
 
     def _draw_neuron(self, neuron: str, box: Box) -> None:
         area, scene, look, click = self.area, self.scene, self.area.look, Pick(neuron)
